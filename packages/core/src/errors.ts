@@ -1,0 +1,54 @@
+export type ErrorCode =
+  /** A wrong option, or input that cannot be read. */
+  | 'input'
+  /** A missing or rejected key, or a runtime that is logged out. Stops the run. */
+  | 'auth'
+  /** The account's credit or spending limit is used up. Stops the run. */
+  | 'credit'
+  /** The call would pass the token budget, so it was not made. */
+  | 'budget'
+  /** The call was written to a batch file, and its reply is not in yet. */
+  | 'pending'
+  | 'aborted'
+  | 'rate-limit'
+  | 'timeout'
+  | 'network'
+  /** The provider failed, or refused the request. */
+  | 'provider'
+  /** The model is unknown, retired or cannot be loaded. */
+  | 'model'
+  /** The prompt does not fit the model's context. */
+  | 'context'
+  /** The model answered with nothing usable: prose, a refusal, or a reply that was cut off. */
+  | 'reply';
+
+export interface RefuteErrorOptions {
+  /** Whether the same call may succeed later. */
+  retryable?: boolean;
+  /** How long the provider asked us to wait. */
+  retryAfterMs?: number;
+  cause?: unknown;
+}
+
+/** Every expected failure. The message names the cause and the cure; code branches on `code`. */
+export class RefuteError extends Error {
+  override readonly name = 'RefuteError';
+  readonly code: ErrorCode;
+  readonly retryable: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: ErrorCode, message: string, options: RefuteErrorOptions = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.retryable = options.retryable ?? false;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+/** A user's own client may throw anything; it counts as a failure of the provider. */
+export function toRefuteError(thrown: unknown): RefuteError {
+  if (thrown instanceof RefuteError) return thrown;
+  return new RefuteError('provider', thrown instanceof Error ? thrown.message : String(thrown), {
+    cause: thrown,
+  });
+}

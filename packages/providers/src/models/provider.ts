@@ -1,0 +1,53 @@
+import type { LLMClient } from '@refute/core';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A download or an install that a model needs before its first call. */
+export interface SetupProgress {
+  label: string;
+  doneBytes: number;
+  /** Absent while the size is unknown. */
+  totalBytes?: number;
+  finished: boolean;
+}
+
+export interface ProviderSettings {
+  env: Environment;
+  /** For one attempt at one call. Absent, the provider's own default holds. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** Something that the user should read once. */
+  onNotice?: (message: string) => void;
+  onProgress?: (progress: SetupProgress) => void;
+}
+
+/** One model, ready to be asked. It makes one attempt a call; retries, cache and budget wrap it. */
+export interface ModelConnection extends LLMClient {
+  /** Its context in tokens, where that is known. */
+  contextTokens?: number;
+  close?(): Promise<void>;
+}
+
+export interface Readiness {
+  ready: boolean;
+  /** What was found. */
+  detail: string;
+  /** What to do, when it is not ready. */
+  cure?: string;
+}
+
+/** A source of models. To add one, write a file that exports this and list it in `providers.ts`. */
+export interface Provider {
+  /** `openai` in `openai:gpt-6-luna`. */
+  prefix: string;
+  /** Whether the prefix alone names a model, as `local` does. */
+  standsAlone?: boolean;
+  /** The model, without the prefix, used when the user names none. '' leaves the choice to the runtime. */
+  defaultModel(env: Environment): string;
+  /** The variable whose presence makes this provider the default. */
+  keyVariable?: string;
+  /** Says whether it could be used now, without calling a model, downloading or logging in. */
+  check(settings: ProviderSettings): Promise<Readiness>;
+  /** `model` has no prefix. Rejects with a `RefuteError` that names the cure when it cannot be used. */
+  connect(model: string, settings: ProviderSettings): Promise<ModelConnection>;
+}

@@ -1,0 +1,39 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const REAL = '**/*.real.test.ts';
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^@refute\/(\w+)$/, replacement: here('packages/$1/src/index.ts') },
+      { find: /^#testing\//, replacement: here('testing/') },
+    ],
+  },
+  test: {
+    setupFiles: ['testing/setup.ts'],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['**/*.test.{ts,tsx}'],
+          exclude: ['**/node_modules/**', '**/data/**', REAL],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'real',
+          include: [REAL],
+          fileParallelism: false,
+          testTimeout: 900_000,
+          hookTimeout: 1_800_000,
+        },
+      },
+    ],
+  },
+});
