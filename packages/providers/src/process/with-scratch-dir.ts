@@ -1,0 +1,18 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Lends an empty private folder, which is removed when `use` settles or this process is ended. */
+export async function withScratchDir<T>(use: (dir: string) => Promise<T>): Promise<T> {
+  const { onExit } = await import('signal-exit');
+  const dir = mkdtempSync(join(tmpdir(), 'refute-'));
+  const remove = (): void => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  // Last, so that the programs that work in it are ended first.
+  const forgetExit = onExit(remove, { alwaysLast: true });
+  try {
+    return await use(dir);
+  } finally {
+    forgetExit();
+    remove();
+  }
+}
