@@ -1,0 +1,27 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { RefuteError } from '@refute/core';
+import type { Environment } from '../models/provider.js';
+
+export function homeOf(env: Environment): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/**
+ * A program's own settings; none if the file is absent. One that cannot be read is an error, since it may
+ * say where the user's code is allowed to go.
+ */
+export async function readUserConfig<T>(path: string, parse: (text: string) => T): Promise<T> {
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  try {
+    const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') return new Uint8Array();
+      throw error;
+    });
+    return parse(legacyHookDecode(bytes, 'utf-8'));
+  } catch (error) {
+    // A parser's message quotes the file, which may hold a key.
+    const { code = 'not in the form that its program expects' } = error as NodeJS.ErrnoException;
+    throw new RefuteError('input', `${path} cannot be read (${code}).`);
+  }
+}
