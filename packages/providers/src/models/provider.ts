@@ -25,6 +25,8 @@ export interface ProviderSettings {
 export interface ModelConnection extends LLMClient {
   /** Its context in tokens, where that is known. */
   contextTokens?: number;
+  /** Whether its prefix cache can be read only once a first reply has begun, so that one call should go ahead. */
+  cachesOnceBegun?: boolean;
   close?(): Promise<void>;
 }
 
@@ -46,6 +48,10 @@ export interface Provider {
   defaultModel(env: Environment): string;
   /** The variable whose presence makes this provider the default. */
   keyVariable?: string;
+  /** Where its models are, never with a key: the cache keeps replies from different places apart. */
+  address?(env: Environment): string;
+  /** Whether its models can be asked through an OpenAI batch file. */
+  batchable?: boolean;
   /** Says whether it could be used now, without calling a model, downloading or logging in. */
   check(settings: ProviderSettings): Promise<Readiness>;
   /** `model` has no prefix. Rejects with a `RefuteError` that names the cure when it cannot be used. */

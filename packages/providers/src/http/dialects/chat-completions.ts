@@ -1,0 +1,104 @@
+import type { LLMRequest } from '@refute/core';
+import * as z from 'zod/mini';
+import { type Dialect, markSharedPrefix, type Piece } from '../dialect.js';
+import { amount, lenient } from '../lenient.js';
+import type { CapName, Terms } from '../terms.js';
+
+export interface ChatOptions {
+  capName?: CapName;
+  /** Put on the content part where a shared prefix ends. */
+  cacheMark?: object;
+  /** Fields of the body that go with the mark. */
+  cacheFields?: object;
+  /** OpenRouter's plug-in settings. */
+  plugins?: object[];
+}
+
+/** OpenAI's Chat Completions, which most servers speak. */
+export function chatCompletions(options: ChatOptions = {}): Dialect {
+  return {
+    path: '/chat/completions',
+    capName: options.capName ?? 'max_tokens',
+    body: (request, terms, stream) => chatBody(request, terms, stream, options),
+    read: readChat,
+  };
+}
+
+function chatBody(request: LLMRequest, terms: Terms, stream: boolean, options: ChatOptions): object {
+  const { format, cap, capNames, dropped } = terms;
+  const mark = dropped.includes('cache_marks') ? undefined : options.cacheMark;
+  const messages = mark ? markSharedPrefix(request, mark) : request.messages;
+  const { name, schema } = request.schema;
+  return {
+    model: request.model,
+    messages,
+    ...(messages !== request.messages && options.cacheFields),
+    ...(format === 'json_schema' && {
+      response_format: { type: format, json_schema: { name, strict: true, schema } },
+    }),
+    ...(format === 'json_object' && { response_format: { type: format } }),
+    ...(capNames[0] && { [capNames[0]]: cap }),
+    ...(stream && { stream }),
+    ...(stream && !dropped.includes('stream_options') && { stream_options: { include_usage: true } }),
+    ...(!dropped.includes('plugins') && { plugins: options.plugins }),
+  };
+}
+
+const text = lenient(z.string());
+// `reasoning` and `reasoning_content` are left unread: they may hold a draft of another verdict.
+const Said = lenient(
+  z.object({
+    content: lenient(z.union([z.string(), z.array(z.object({ type: text, text }))])),
+    refusal: text,
+  }),
+);
+const Choice = z.object({ message: Said, delta: Said, finish_reason: text, error: z.optional(z.unknown()) });
+const Usage = z.object({
+  prompt_tokens: amount,
+  completion_tokens: amount,
+  total_tokens: amount,
+  prompt_tokens_details: lenient(z.object({ cached_tokens: amount })),
+  prompt_cache_hit_tokens: amount,
+  cost: amount,
+});
+const Chat = z.object({
+  choices: lenient(z.array(Choice)),
+  usage: lenient(Usage),
+  error: z.optional(z.unknown()),
+});
+
+const ENDS = new Map<string, Piece['end']>([
+  ['length', 'length'],
+  ['content_filter', 'refusal'],
+]);
+
+export function readChat(json: unknown): Piece | undefined {
+  const chat = Chat.safeParse(json).data;
+  const choice = chat?.choices?.[0];
+  const reason = choice?.finish_reason;
+  const error = chat?.error || choice?.error || (reason === 'error' && 'the model failed partway');
+  if (error) return { error };
+  const usage = chat?.usage && readUsage(chat.usage);
+  if (!choice) return usage && { usage };
+  const { content = '', refusal } = choice.message ?? choice.delta ?? {};
+  return {
+    text:
+      typeof content === 'string'
+        ? content
+        : content.map((part) => ((part.type ?? 'text') === 'text' ? part.text : '')).join(''),
+    end: reason ? (ENDS.get(reason) ?? 'done') : undefined,
+    refusal,
+    usage,
+  };
+}
+
+function readUsage(usage: z.infer<typeof Usage>): Piece['usage'] {
+  const { prompt_tokens: promptTokens = 0, completion_tokens = 0, total_tokens = 0, cost } = usage;
+  return {
+    promptTokens,
+    // Gemini's thinking shows only in the total.
+    completionTokens: Math.max(completion_tokens, total_tokens - promptTokens),
+    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0,
+    ...(cost !== undefined && { costUsd: cost }),
+  };
+}

@@ -1,0 +1,100 @@
+import { open } from 'node:fs/promises';
+import {
+  addUsage,
+  count,
+  LIMITS,
+  NO_USAGE,
+  oneLine,
+  RefuteError,
+  type ReplyUsage,
+  toRefuteError,
+} from '@refute/core';
+import * as z from 'zod/mini';
+import { Complaint } from '../http/complaint.js';
+import { readChat } from '../http/dialects/chat-completions.js';
+import { amount, jsonOrText, lenient } from '../http/lenient.js';
+import type { ReplyCache } from './cache.js';
+
+const unknown = z.optional(z.unknown());
+// The id becomes a file name, so nothing but a cache key will do.
+const Line = z.object({
+  custom_id: z.string().check(z.regex(/^[0-9a-f]{64}$/)),
+  method: unknown,
+  response: lenient(z.looseObject({ status_code: amount, body: unknown })),
+  error: unknown,
+});
+
+type Result = { text: string; usage: ReplyUsage } | { failure: string };
+
+/** Puts the replies of a batch, in any order, into the cache, and says what it found. */
+export async function readBatchResults(path: string, cache: ReplyCache): Promise<string> {
+  let usage = NO_USAGE;
+  const failures = { count: 0, first: '' };
+  const strays = { count: 0, first: 0 };
+  let number = 0;
+  for await (const text of linesOf(path)) {
+    number += 1;
+    if (!text) continue;
+    const line = Line.safeParse(jsonOrText(text)).data;
+    if (!line) {
+      strays.count += 1;
+      strays.first ||= number;
+      continue;
+    }
+    if (line.method && !line.response && !line.error) {
+      throw new RefuteError('input', `${path} holds requests. Give --batch-in the results of running them.`);
+    }
+    const result = resultOf(line);
+    if ('failure' in result) {
+      failures.count += 1;
+      failures.first ||= `line ${number}: ${oneLine(result.failure, 200)}`;
+      continue;
+    }
+    await cache.write(line.custom_id, { text: result.text, batch: true });
+    usage = addUsage(usage, result.usage);
+  }
+  if (usage.calls + failures.count === 0) {
+    const cure = 'Give --batch-in the JSONL output of a batch that --batch-out wrote.';
+    throw new RefuteError('input', `${path} holds no batch results. ${cure}`);
+  }
+  const tokens = count(usage.promptTokens + usage.completionTokens, 'token');
+  return [
+    `Read ${count(usage.calls, 'reply', 'replies')} (${tokens}) from ${path} into the cache.`,
+    failures.count > 0 && `${count(failures.count, 'call')} failed, still pending (${failures.first}).`,
+    strays.count > 0 &&
+      `Skipped ${count(strays.count, 'line')} with no result (first: line ${strays.first}).`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function resultOf({ response, error }: z.infer<typeof Line>): Result {
+  // Older vLLM has the completion itself in `response`.
+  const body = response?.body ?? response;
+  const piece = readChat(body);
+  const fault = error || piece?.error || ((response?.status_code ?? 200) >= 300 && body);
+  if (fault) return { failure: new Complaint(200, fault).message || 'no reason given' };
+  if (piece?.refusal || piece?.end === 'refusal') return { failure: 'the model declined to answer' };
+  if (piece?.end === 'length') return { failure: 'the output budget ran out' };
+  if (!piece?.text?.trim()) return { failure: 'no reply' };
+  if (piece.text.length > LIMITS.replyBytes) return { failure: 'the reply is too large' };
+  return { text: piece.text, usage: { promptTokens: 0, completionTokens: 0, ...piece.usage } };
+}
+
+async function* linesOf(path: string): AsyncGenerator<string> {
+  try {
+    const file = await open(path);
+    try {
+      // Trimming takes a byte order mark too.
+      for await (const line of file.readLines()) yield line.trim();
+    } finally {
+      await file.close();
+    }
+  } catch (thrown) {
+    const cause = toRefuteError(thrown).message;
+    throw new RefuteError(
+      'input',
+      `Cannot read ${path} (${cause}). Give --batch-in a file of batch results.`,
+    );
+  }
+}

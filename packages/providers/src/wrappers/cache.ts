@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+import { access, constants, mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { type LLMClient, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
+import { replaceFile } from './replace-file.js';
+
+const VERSION = 1;
+const FREE = { promptTokens: 0, completionTokens: 0, calls: 0 };
+
+/** Who answers: all that shapes a reply besides the request. */
+export interface Source {
+  /** With its prefix. */
+  name: string;
+  /** As its provider knows it. */
+  model: string;
+  address: string | undefined;
+}
+
+interface Entry {
+  text: string;
+  /** From a batch file. Such a reply is served even if it is unusable: its repair turn quotes it. */
+  batch?: boolean;
+}
+
+export function cacheKey({ name, address }: Source, { messages, schema }: LLMRequest): string {
+  const turns = messages.map(({ role, content }) => [role, content]);
+  return sha256(JSON.stringify([VERSION, address, name, turns, schema.name, schema.schema]));
+}
+
+/** Replies on disk, a file each, so that two runs can share the folder without a lock. */
+export class ReplyCache {
+  readonly #dir: string;
+  #onNotice: ((message: string) => void) | undefined;
+
+  private constructor(dir: string, onNotice?: (message: string) => void) {
+    this.#dir = dir;
+    this.#onNotice = onNotice;
+  }
+
+  static async open(dir: string, onNotice?: (message: string) => void): Promise<ReplyCache> {
+    try {
+      await mkdir(dir, { recursive: true });
+      await access(dir, constants.R_OK);
+    } catch (thrown) {
+      const cause = toRefuteError(thrown).message;
+      throw new RefuteError('input', `Cannot use ${dir} as a cache (${cause}). Give --cache a folder.`);
+    }
+    return new ReplyCache(dir, onNotice);
+  }
+
+  wrap(client: LLMClient, source: Source): LLMClient {
+    return {
+      complete: async (request) => {
+        const key = cacheKey(source, request);
+        const usable = (text: string): boolean =>
+          (request as { accepts?: (text: string) => boolean }).accepts?.(text) ?? true;
+        const entry = await this.read(key);
+        if (entry && (entry.batch || usable(entry.text))) {
+          request.onText?.(entry.text);
+          return { text: entry.text, usage: FREE };
+        }
+        const reply = await client.complete(request);
+        if (usable(reply.text))
+          await this.write(key, { text: reply.text }).catch((error) => this.#warn(error));
+        return reply;
+      },
+    };
+  }
+
+  /** A missing, damaged or foreign entry is a miss. */
+  async read(key: string): Promise<Entry | undefined> {
+    try {
+      const { schemaVersion, text, batch, checksum } = JSON.parse(await readFile(this.#path(key), 'utf8'));
+      return schemaVersion === VERSION && checksum === sha256(key + text) ? { text, batch } : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async write(key: string, entry: Entry): Promise<void> {
+    const path = this.#path(key);
+    const stored = { schemaVersion: VERSION, ...entry, checksum: sha256(key + entry.text) };
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await replaceFile(path, JSON.stringify(stored));
+    } catch (thrown) {
+      const cause = toRefuteError(thrown).message;
+      throw new RefuteError('input', `Cannot write to the cache (${cause}). Give --cache a writable folder.`);
+    }
+  }
+
+  /** A full disk should not lose a reply that was paid for, nor be reported a thousand times. */
+  #warn({ message }: RefuteError): void {
+    this.#onNotice?.(message);
+    this.#onNotice = undefined;
+  }
+
+  #path(key: string): string {
+    return join(this.#dir, key.slice(0, 2), `${key}.json`);
+  }
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}

@@ -1,0 +1,89 @@
+import {
+  addUsage,
+  type LLMClient,
+  type LLMReply,
+  NO_USAGE,
+  RefuteError,
+  type ReplyUsage,
+  toRefuteError,
+} from '@refute/core';
+import { billedFor } from './billed-error.js';
+import { Outage } from './outage.js';
+import { sleep } from './waiting.js';
+
+const FIRST_BACKOFF_MS = 100;
+/** A provider that asks for more is not waited for: the run would seem to hang. */
+const LONGEST_WAIT_MS = 120_000;
+/** About two seconds of back-off in all. */
+const TRIES = 6;
+/** About ten seconds. */
+const PATIENT_TRIES = 8;
+/** For failures that take long or cost tokens. */
+const COSTLY_TRIES = 2;
+
+/** Shared by the models of one provider, so that a rate limit slows all its calls together. */
+export interface Pace {
+  pausedUntil: number;
+}
+
+/** Makes a call to one model again while its failure may pass. */
+export function withRetry(client: LLMClient, pace: Pace): LLMClient {
+  const outage = new Outage();
+  return {
+    async complete(request) {
+      const failures: RefuteError[] = [];
+      for (;;) {
+        while (pace.pausedUntil > performance.now()) {
+          await sleep(pace.pausedUntil - performance.now(), request.signal);
+        }
+        outage.throwIfDown();
+        try {
+          const reply = await client.complete(request);
+          outage.answered();
+          return withWasted(reply, failures);
+        } catch (thrown) {
+          const error = toRefuteError(thrown);
+          if (!error.retryable || request.signal?.aborted) throw error;
+          failures.push(error);
+          outage.failed(error);
+          const waitMs = Math.ceil(Math.max(error.retryAfterMs ?? 0, backoff(failures.length)));
+          if (waitMs > LONGEST_WAIT_MS) throw tooLongToWait(error, waitMs);
+          if (error.code === 'rate-limit') {
+            const pauseMs = error.retryAfterMs ?? waitMs;
+            pace.pausedUntil = Math.max(pace.pausedUntil, performance.now() + pauseMs);
+          }
+          if (!hasTriesLeft(error, failures, outage)) {
+            outage.gaveUp(error);
+            throw error;
+          }
+          request.onRetry?.({ reason: error.message, waitMs });
+          // A timer may fire a millisecond early, which is before the provider said.
+          await sleep(waitMs + 1, request.signal);
+        }
+      }
+    },
+  };
+}
+
+function hasTriesLeft({ code }: RefuteError, failures: readonly RefuteError[], outage: Outage): boolean {
+  if (code === 'timeout' || code === 'reply') {
+    return failures.filter((failure) => failure.code === code).length < COSTLY_TRIES;
+  }
+  return failures.length < (code === 'rate-limit' || outage.interruptsRun ? PATIENT_TRIES : TRIES);
+}
+
+function backoff(failures: number): number {
+  return FIRST_BACKOFF_MS * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
+}
+
+function tooLongToWait({ code, message }: RefuteError, waitMs: number): RefuteError {
+  return new RefuteError(code, `${message} It asks for a wait of ${Math.round(waitMs / 1000)} s.`);
+}
+
+/** A reply's usage includes the attempts before it that were paid for. */
+function withWasted(reply: LLMReply, failures: readonly RefuteError[]): LLMReply {
+  const wasted: ReplyUsage[] = failures.flatMap((failure) => billedFor(failure) ?? []);
+  return wasted.length === 0
+    ? reply
+    : { ...reply, usage: [...wasted, reply.usage].reduce(addUsage, NO_USAGE) };
+}
