@@ -1,5 +1,10 @@
 export { agentWriter } from './agents/agent-providers.js';
 export { chooseRuntime, detectHost, HOSTS, type Host } from './agents/choose-runtime.js';
+export { diffAgainstBase } from './files/diff-against-base.js';
+export { diffExclusions, type ExclusionOptions } from './files/diff-exclusions.js';
+export { parseTable } from './files/parse-table.js';
+export { readFindings } from './files/read-findings.js';
+export { readText } from './files/read-text.js';
 export { type GitWorkspace, openWorkspace } from './git/git-workspace.js';
 export { isSecretPath } from './git/secret-path.js';
 export { OpenRouterClient, type OpenRouterOptions } from './http/openrouter-client.js';

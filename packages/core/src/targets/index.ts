@@ -1,6 +1,11 @@
 export { claimTarget } from './claim.js';
 export type { DiffFile, DiffLine, FileStat, Hunk, OmittedFile } from './diff/diff-file.js';
 export { hunkLines } from './diff/diff-file.js';
+export { parseDiff } from './diff/parse-diff.js';
+export { type DiffPlan, type DiffPlanOptions, diffTarget, planDiff } from './diff/plan-diff.js';
 export type { ConfidenceLabel, Finding } from './findings/finding.js';
 export { findingTarget } from './findings/finding-target.js';
+export type { FindingSet } from './findings/format.js';
+export { findingsFromRows, findingsHeader } from './findings/from-rows.js';
+export { parseFindings } from './findings/parse-findings.js';
 export { formatLocation, type Location, type Target, type TargetSummary } from './target.js';

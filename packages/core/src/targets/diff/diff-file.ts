@@ -7,19 +7,31 @@ export interface FileStat {
 
 /** A file of the change that no refuter saw. */
 export interface OmittedFile extends FileStat {
-  /** `size` means that it should have been reviewed and was not, so the run cannot survive. */
-  reason: 'lockfile' | 'minified' | 'vendored' | 'generated' | 'binary' | 'ignored' | 'size';
+  /**
+   * `size` means that it should have been reviewed and was not, so the run cannot survive.
+   * `no-content` means that the diff names it without showing it, as `Only in` does.
+   */
+  reason: 'lockfile' | 'minified' | 'vendored' | 'generated' | 'binary' | 'ignored' | 'no-content' | 'size';
 }
 
 export interface Hunk {
   oldStart: number;
   newStart: number;
+  /** What follows the `@@` header: usually the enclosing function. */
+  heading?: string;
   /** The lines below the `@@` header, joined by LF, each opening with `+`, `-`, a space or a backslash. */
   body: string;
 }
 
 export interface DiffFile extends FileStat {
   hunks: Hunk[];
+  status?: 'added' | 'deleted' | 'renamed' | 'copied';
+  /** Where a renamed or copied file came from. */
+  oldPath?: string;
+  /** Changes that are not lines, such as `new mode 100755`. */
+  notes?: string[];
+  /** Why the diff does not show what changed in it. */
+  hidden?: 'binary' | 'no-content';
 }
 
 export interface DiffLine {

@@ -1,0 +1,121 @@
+import { count, oneLine } from '../../text.js';
+import { inputError, sizeOf } from '../input-text.js';
+import type { Target } from '../target.js';
+import type { DiffFile, FileStat, OmittedFile } from './diff-file.js';
+import { formatFile } from './format-diff.js';
+import { parseDiff } from './parse-diff.js';
+import { reasonFromPath } from './path-rules.js';
+import { splitFile } from './split-file.js';
+
+export interface DiffPlanOptions {
+  /** The most bytes of diff in one part. Default 200,000. */
+  maxBytes?: number | undefined;
+  /** What does not fit in this many parts is omitted for `size`. Default 5. */
+  maxParts?: number | undefined;
+  /** Why a path should be left out, beyond what its name says. */
+  exclude?: ((path: string) => OmittedFile['reason'] | undefined) | undefined;
+}
+
+export interface DiffPlan {
+  /** One for each part. None when nothing is left to review. */
+  targets: Target[];
+  /** A file that only partly fitted is here too, with the lines that did not. */
+  omitted: OmittedFile[];
+}
+
+interface Part {
+  changes: DiffFile[];
+  text: string;
+  bytes: number;
+}
+
+const MAX_UNSEEN = 20;
+/** How many of the latest parts a file is tried in, which keeps packing linear. */
+const OPEN_PARTS = 16;
+
+/** Drops what is not worth a review, and packs the rest into targets. */
+export function planDiff(diff: string | DiffFile[], options: DiffPlanOptions = {}): DiffPlan {
+  const { maxBytes = 200_000, maxParts = 5, exclude } = options;
+  if (!(maxBytes >= 1 && maxParts >= 1)) throw inputError('The size and number of parts must be at least 1.');
+  const parts: Part[] = [];
+  const omitted: OmittedFile[] = [];
+
+  const place = (file: DiffFile, text: string = formatFile(file), bytes: number = sizeOf(text)): boolean => {
+    if (bytes > maxBytes) return false;
+    const part = parts.slice(-OPEN_PARTS).find((open) => open.bytes + bytes <= maxBytes);
+    if (part) {
+      part.changes.push(file);
+      part.text += text;
+      part.bytes += bytes;
+    } else if (parts.length < maxParts) parts.push({ changes: [file], text, bytes });
+    else return false;
+    return true;
+  };
+
+  // Large files go last, so that one of them cannot crowd out all the others.
+  const large: DiffFile[] = [];
+  for (const file of typeof diff === 'string' ? parseDiff(diff) : diff) {
+    const reason = exclude?.(file.path) ?? reasonToDrop(file);
+    const text = reason ? '' : formatFile(file);
+    const bytes = sizeOf(text);
+    if (bytes > maxBytes) large.push(file);
+    else if (reason || !place(file, text, bytes)) omitted.push({ ...statOf(file), reason: reason ?? 'size' });
+  }
+  for (const file of large) {
+    const rest = statOf(file);
+    for (const piece of splitFile(file, maxBytes)) {
+      if (!place(piece)) {
+        omitted.push({ ...rest, reason: 'size' });
+        break;
+      }
+      rest.added -= piece.added;
+      rest.removed -= piece.removed;
+    }
+  }
+
+  const targets = parts.map((part, index) => {
+    const target = toTarget(part.changes, part.text);
+    const unseen = listUnseen(part, parts, omitted);
+    if (parts.length > 1) target.title += ` (part ${index + 1} of ${parts.length})`;
+    return unseen ? { ...target, unseen } : target;
+  });
+  return { targets, omitted };
+}
+
+/** A whole diff as one target, with nothing dropped and no limit on its size. */
+export function diffTarget(diff: string): Target {
+  const files = parseDiff(diff);
+  return toTarget(files, files.map(formatFile).join(''));
+}
+
+function reasonToDrop({ path, oldPath = path, hidden }: DiffFile): OmittedFile['reason'] | undefined {
+  // Moving source into `vendor/` must not take it out of review.
+  return hidden ?? (reasonFromPath(oldPath) && reasonFromPath(path));
+}
+
+function statOf({ path, added, removed }: FileStat): FileStat {
+  return { path, added, removed };
+}
+
+function toTarget(changes: DiffFile[], text: string): Target {
+  const others = new Set(changes.map((file) => file.path)).size - 1;
+  const title = oneLine(changes[0]?.path ?? '', 150) + (others ? ` and ${count(others, 'more file')}` : '');
+  return { kind: 'diff', title, text, files: changes.map(statOf), changes };
+}
+
+function listUnseen(shown: Part, parts: Part[], omitted: OmittedFile[]): string {
+  const lines: string[] = [];
+  let total = 0;
+  const list = (files: (FileStat & { reason?: string })[]): void => {
+    total += files.length;
+    for (const { path, added, removed, reason } of files.slice(0, MAX_UNSEEN - lines.length)) {
+      lines.push(
+        `${oneLine(path, 100)} (+${added} -${removed}, ${reason ? `omitted: ${reason}` : 'in another part'})`,
+      );
+    }
+  };
+  for (const part of parts) if (part !== shown) list(part.changes);
+  list(omitted);
+  if (total > lines.length) lines.push(`and ${count(total - lines.length, 'more file')}`);
+  return lines.join('\n');
+}

@@ -1,0 +1,93 @@
+import { choiceOf, isObject, type JsonObject, lineOf, textOf } from '../../json.js';
+import { CONFIDENCE_LABELS } from './finding.js';
+import { type Draft, locationOf } from './format.js';
+import { parsePlace, readProse } from './place.js';
+
+/** The usual names of each field, best first, as `fieldName` spells them. */
+const NAMES = {
+  title: 'title claim finding summary headline issue problem message msg issuetext text comment statement',
+  detail:
+    'description desc body details detail content explanation rationale reasoning exploitscenario failurescenario impact evidence',
+  file: 'file path filepath filename absolutefilepath relativepath uri location codelocation where place pos',
+  line: 'startline linestart line linenumber lineno linenum lines linerange row start begin range',
+  quote: 'quote snippet codesnippet symbol function anchor',
+  severity: 'severity issueseverity level priority risk',
+  rule: 'rule ruleid checkid checkname testid category code',
+  other: 'id no confidence label status column recommendation fix suggestion',
+};
+type Field = keyof typeof NAMES;
+
+/** `File Path`, `file_path` and `filePath` are one name. */
+export function fieldName(key: string): string {
+  return key.toLowerCase().replace(/[^a-z\d]/g, '');
+}
+
+/** Which field a key or a column heading names. */
+export function fieldOf(key: string): Field | undefined {
+  const name = ` ${key.length < 50 && fieldName(key)} `;
+  return (Object.keys(NAMES) as Field[]).find((field) => ` ${NAMES[field]} `.includes(name));
+}
+
+/** An entry with the usual field names in any case, or a sentence. */
+export function readEntry(entry: unknown): Draft {
+  if (!isObject(entry)) return { ...readProse(textOf(entry)), title: textOf(entry), original: entry };
+  const fields = byName(entry);
+  const texts = (field: Field): string[] => valuesOf(fields, field).map(textOf).filter(Boolean);
+  const [title = textOf(fields.get('name')), ...more] = texts('title');
+  const description = [...new Set([title, ...more, ...texts('detail')])].slice(1).join('\n');
+  const place = readPlace(fields);
+  const prose = place.location ? {} : readProse(`${title}\n${description}`);
+  return {
+    title,
+    description,
+    location: place.location ?? prose.location,
+    quote: texts('quote')[0] ?? place.quote ?? prose.quote,
+    severity: valuesOf(fields, 'severity')
+      .map((value) => (typeof value === 'number' ? `${value}` : textOf(value)))
+      .find(Boolean),
+    rule: texts('rule')[0],
+    confidence:
+      ['confidence', 'label', 'status']
+        .map((name) => choiceOf(fields.get(name), CONFIDENCE_LABELS))
+        .find(Boolean) ?? prose.confidence,
+    original: entry,
+  };
+}
+
+function byName(entry: JsonObject): Map<string, unknown> {
+  return new Map(Object.entries(entry).map(([key, value]) => [fieldName(key), value]));
+}
+
+function valuesOf(fields: Map<string, unknown>, field: Field): unknown[] {
+  return NAMES[field]
+    .split(' ')
+    .map((name) => fields.get(name))
+    .filter((value) => value != null);
+}
+
+/** The file and the line may each be on the entry or in an object under it. */
+function readPlace(fields: Map<string, unknown>): Draft {
+  const values = valuesOf(fields, 'file');
+  const inner = values.filter(isObject).map(byName);
+  const places = [...values, ...inner.flatMap((nested) => valuesOf(nested, 'file'))]
+    .map(textOf)
+    .filter(Boolean)
+    .map(parsePlace);
+  const [{ location, quote } = {}] = places;
+  const line =
+    [fields, ...inner].map(readLine).find(Boolean) ??
+    places.find((place) => place.location?.line)?.location?.line;
+  return { location: locationOf(location?.file, line), quote };
+}
+
+/** From `12`, `"L12-14"`, `[12, 14]` or `{ start: { line: 12 } }`. */
+function readLine(fields: Map<string, unknown>): number | null {
+  for (const value of valuesOf(fields, 'line')) {
+    const first = Array.isArray(value) ? value[0] : value;
+    const digits =
+      typeof first === 'string' ? /\d+/.exec(first.replace(/^(\d\d?)[,.](\d{3})$/, '$1$2'))?.[0] : first;
+    const line = isObject(first) ? readLine(byName(first)) : lineOf(digits);
+    if (line) return line;
+  }
+  return null;
+}

@@ -1,0 +1,53 @@
+import { type Draft, locationOf } from './format.js';
+
+// A word that may be a path, then perhaps a line: `:12`, `#L12`, ` line 12` or `(12`.
+const PLACE =
+  /(?<![^\s([*"'`])((?:[a-z]:[\\/])?[\p{L}\p{N}_.@~$/\\-][\p{L}\p{N}_.@~$+/\\[\]-]{0,300})`?(?:(?::L?|#L|,? \(?(?:at |on )?lines? |\()(\d{1,9}))?/giu;
+// A name needs an extension: `10:30` and `localhost:3000` are not places.
+const FILE_NAME = /\.[a-z]\w{0,9}$|(?:^|\/)(?:(?:Docker|Make|Gem|Rake|Jenkins)file)$/i;
+const HOST = /^[^/]+\.(?:com|org|net|io|dev|local)$/i;
+
+/** A field that holds only a place: `src/a.ts:12`, `src/a.ts:12-20`, `src/a.ts#L12` or `src/a.ts (symbol)`. */
+export function parsePlace(field: string): Draft {
+  const text = field.slice(0, 1000).replaceAll('`', '').trim();
+  const [, place = text, symbol] = /^(.+?)(?: \((?!lines? \d)(.+)\)|::(.+))$/.exec(text) ?? [];
+  const [, file = place, line] =
+    /^(.+?)(?:: ?L?|#L|,? \(?lines? |\((?=[\d, ]+\)$))(\d{1,9})(?![\w/\\.])/i.exec(place) ?? [];
+  return { location: locationOf(file, line), quote: symbol ?? /::(.+)/.exec(text.slice(place.length))?.[1] };
+}
+
+/** What a sentence says of its place, its code and its confidence. */
+export function readProse(whole: string): Draft {
+  const text = whole.slice(0, 2000);
+  let location: Draft['location'];
+  let symbol: string | undefined;
+  for (const { 0: match, 1: name = '', 2: line, index } of text.matchAll(PLACE)) {
+    const file = name.replace(/\.+$/, '');
+    const after = text.slice(index + match.length);
+    if (!FILE_NAME.test(file) || HOST.test(file)) continue;
+    // `list.get(0)` is a call, `a.cs(12,5):` is a place.
+    if (line && !(match.endsWith(`(${line}`) && !/^(,\d+)?\) ?:/.test(after))) {
+      location = locationOf(file, line);
+      symbol = undefined;
+      break;
+    }
+    // With no line, `Node.js` and `user.name` would pass for files, so it takes a folder too.
+    if (!location && /[\\/]/.test(file)) {
+      location = locationOf(file, null);
+      symbol = /^ \(`?([\w.$#:]+)(?:\(\))?`?\)/.exec(after)?.[1];
+    }
+  }
+  const spans = Array.from(text.matchAll(/`([^`\n]+)`/g), ([, code = '']) => code);
+  const label =
+    /\b(VERIFIED|HUNCH|QUESTION)\b/.exec(text) ??
+    /(?:[[(]|confidence\W{1,6})(verified|hunch|question)\b/i.exec(text);
+  return {
+    location,
+    quote: symbol ?? spans.find((code) => !location || !code.includes(location.file)),
+    confidence: label?.[1]?.toUpperCase() as Draft['confidence'],
+    severity:
+      /(?:\[|\*\*|severity\W{1,6})(critical|blocker|high|medium|low|major|minor|nit|P[0-3])\b(?![ -]\w)/i.exec(
+        text,
+      )?.[1],
+  };
+}

@@ -1,0 +1,71 @@
+import { RefuteError } from '@refute/core';
+
+/** A text read with one separator. */
+export interface TableReading {
+  /** Its first rows, without the empty ones. */
+  sample: string[][];
+  /** Every row that is not empty, stopping after `max` of them. */
+  rows(max?: number): string[][];
+}
+
+const SEPARATORS = ['\t', ';', ',', '|'];
+const SAMPLE_ROWS = 30;
+const SAMPLE_LENGTH = 200_000;
+
+/** The rows of a table as a spreadsheet saves it, from its header on. Title rows and empty rows are dropped. */
+export async function parseTable(text: string): Promise<string[][]> {
+  const readings = await tableReadings(text);
+  const best = readings.reduce((one, other) => (regularity(other) > regularity(one) ? other : one));
+  const rows = best.rows();
+  return rows.slice(Math.max(headerOf(best.sample).at, 0));
+}
+
+/** One reading for each separator that the text may have. */
+export async function tableReadings(input: string): Promise<TableReading[]> {
+  const { default: papa } = await import('papaparse');
+  const [hint = '', named] = /^\ufeff?(?:"?sep=(.)"?[,;\t]*(?:\r\n?|\n))?/i.exec(input) ?? [];
+  const text = input.slice(hint.length);
+
+  const read = (part: string, delimiter: string, max: number, strict: boolean): string[][] => {
+    const rows: string[][] = [];
+    let row = 0;
+    papa.parse<string[]>(part, {
+      delimiter,
+      // The fast mode splits all the text first, however few rows are wanted.
+      fastMode: false,
+      step({ data, errors }, parser) {
+        row++;
+        if (strict && errors.length) {
+          throw new RefuteError(
+            'input',
+            `Row ${row} of the table has a stray or unclosed quote. Save it again as CSV.`,
+          );
+        }
+        if (data.some((cell) => cell.trim()) && rows.push(data) >= max) parser.abort();
+      },
+    });
+    return rows;
+  };
+  return (named ? [named] : SEPARATORS).map((delimiter) => ({
+    sample: read(text.slice(0, SAMPLE_LENGTH), delimiter, SAMPLE_ROWS, false),
+    rows: (max = Number.POSITIVE_INFINITY) => read(text, delimiter, max, true),
+  }));
+}
+
+/** The first row of the commonest width that fills most of its cells, and how many rows are that wide. */
+function headerOf(sample: string[][]): { at: number; width: number; alike: number } {
+  const alike = (width: number): number => sample.filter((row) => row.length === width).length;
+  const [width = 0] = sample
+    .map((row) => row.length)
+    .filter((cells) => cells > 1)
+    .sort((one, other) => alike(other) - alike(one) || other - one);
+  const at = sample.findIndex(
+    (row) => row.length >= width && row.filter((cell) => cell.trim()).length > width / 2,
+  );
+  return { at, width, alike: alike(width) };
+}
+
+function regularity({ sample }: TableReading): number {
+  const { width, alike } = headerOf(sample);
+  return alike + width / 1000;
+}

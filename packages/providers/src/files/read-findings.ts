@@ -1,0 +1,39 @@
+import { type FindingSet, findingsFromRows, findingsHeader, LIMITS, parseFindings } from '@refute/core';
+import { type TableReading, tableReadings } from './parse-table.js';
+import { readText } from './read-text.js';
+
+/** Enough to tell that there are too many findings, whatever stands above the header. */
+const MAX_ROWS = LIMITS.findings + 100;
+/** JSON, a Markdown table or list, or a diff. */
+const NOT_CSV = /^\s*(?:\{|\[\s*[[{"\]]|\||[-*] |```|diff --|--- )/;
+
+/** Findings from a file, or from standard input for `-`: what `parseFindings` reads, and CSV. */
+export async function readFindings(source: string): Promise<FindingSet> {
+  const text = await readText(source);
+  if (NOT_CSV.test(text)) return parseFindings(text);
+  const readings = await tableReadings(text);
+  const table = readings.reduce((one, other) => (headerWidth(other) > headerWidth(one) ? other : one));
+  if (headerWidth(table) > 1) return findingsFromRows(table.rows(MAX_ROWS));
+  // With one column there is no separator to tell, and a comma is part of the claim.
+  if (headerWidth(table)) return findingsFromRows(table.rows(MAX_ROWS).map((row) => [row.join(' ')]));
+  // This fails with the names that a header needs.
+  if (/\.[ct]sv$/i.test(source) && readings.some(isGrid)) return findingsFromRows([]);
+  return parseFindings(text);
+}
+
+/** How many columns the header of findings names; 0 if there is none. */
+function headerWidth({ sample }: TableReading): number {
+  const header = sample[findingsHeader(sample)];
+  // The rows of a Markdown table open with their separator.
+  const markdown = sample.some((row) => row.some((cell) => /^ *:?-{3,}:? *$/.test(cell)));
+  return header && !markdown ? header.length : 0;
+}
+
+/** Prose has a space after its commas. */
+function isGrid({ sample: [first = [], ...rest] }: TableReading): boolean {
+  return (
+    first.length > 1 &&
+    !first.some((cell) => cell.startsWith(' ')) &&
+    rest.some((row) => row.length === first.length)
+  );
+}
