@@ -1,0 +1,14 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Environment } from '../models/provider.js';
+
+export function homeFolder(env: Environment): string {
+  return env.HOME || homedir();
+}
+
+/** Where the runtime and downloaded weights are kept. */
+export function cacheFolder(env: Environment): string {
+  if (env.REFUTE_CACHE_DIR) return resolve(env.REFUTE_CACHE_DIR);
+  const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
+  return resolve(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeFolder(env), usual), 'refute');
+}

@@ -1,0 +1,75 @@
+import type { JsonSchema } from '@refute/core';
+
+const MAX_ITEMS = 8;
+
+// Greedy decoding repeats itself, so everything but code has a bound. Prose past its bound ends with
+// the sentence, rather than in the middle of a word.
+const COMMON_RULES = String.raw`
+escape ::= "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4})
+char ::= [^"\\\x00-\x1F\x7F] | escape
+in-sentence ::= [^"\\\x00-\x1F\x7F.] | escape | "." [^"\\\x00-\x20\x7F]
+sentence-end ::= in-sentence{0,200} "."?
+prose ::= "\"" (char{0,399} | char{400} sentence-end) "\""
+remark ::= "\"" (char{0,159} | char{160} sentence-end) "\""
+path ::= "\"" char{0,250} "\""
+quote ::= "\"" char{0,1000} "\""
+code ::= "\"" char* "\""
+integer ::= "0" | "-"? [1-9] [0-9]{0,8}
+number ::= "-"? ("0" | [1-9] [0-9]{0,8}) ("." [0-9]{1,6})?
+fraction ::= "0" ("." [0-9]{1,2})? | "1" ".0"?
+boolean ::= "true" | "false"
+null ::= "null"
+`;
+
+const STRING_RULES: Record<string, string> = {
+  content: 'code',
+  oldText: 'code',
+  newText: 'code',
+  quote: 'quote',
+  file: 'path',
+  path: 'path',
+  killShot: 'remark',
+  title: 'remark',
+};
+
+/** A llama.cpp grammar (GBNF) for replies that fit `schema`, with their properties in its order. */
+export function grammarFor(schema: JsonSchema): string {
+  const rules: string[] = [];
+  const define = (body: string): string => `rule-${rules.push(`rule-${rules.length + 1} ::= ${body}`)}`;
+
+  const ruleFor = (node: JsonSchema, property: string): string => {
+    if (node.anyOf) return define(node.anyOf.map((option) => ruleFor(option, property)).join(' | '));
+    if (node.enum?.length)
+      return define(node.enum.map((value) => literal(JSON.stringify(value))).join(' | '));
+    switch (node.type) {
+      case 'object': {
+        const fields = Object.entries(node.properties ?? {}).map(
+          ([name, value]) => `${literal(`${JSON.stringify(name)}: `)} ${ruleFor(value, name)}`,
+        );
+        return define(`"{" ${fields.join(' ", " ')} "}"`);
+      }
+      case 'array': {
+        const item = ruleFor(node.items ?? {}, property);
+        // A list with a row for each id is as long as there are ids.
+        const most = node.items?.properties?.id?.enum?.length || MAX_ITEMS;
+        const rest = most > 1 ? `${define(`", " ${item}`)}{0,${most - 1}}` : '';
+        return define(`"[]" | "[" ${item} ${rest} "]"`);
+      }
+      case 'number':
+        return property === 'confidence' ? 'fraction' : 'number';
+      case 'integer':
+      case 'boolean':
+      case 'null':
+        return node.type;
+      default:
+        return Object.hasOwn(STRING_RULES, property) ? `${STRING_RULES[property]}` : 'prose';
+    }
+  };
+
+  const root = ruleFor(schema, '');
+  return [`root ::= ${root}`, ...rules, COMMON_RULES].join('\n');
+}
+
+function literal(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&')}"`;
+}
