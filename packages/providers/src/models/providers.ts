@@ -1,4 +1,5 @@
 import { claudeProvider, codexProvider } from '../agents/agent-providers.js';
+import { localProvider } from '../local/local-provider.js';
 import { anthropic } from './anthropic.js';
 import { gemini } from './gemini.js';
 import { ollama } from './ollama.js';
@@ -8,6 +9,7 @@ import type { Provider } from './provider.js';
 /** Every provider that has a prefix. With no model named, the first whose key is set is used. */
 export const PROVIDERS: readonly Provider[] = [
   // One a line.
+  localProvider,
   anthropic,
   openai,
   gemini,
