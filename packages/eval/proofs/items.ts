@@ -33,3 +33,17 @@ export function differingPart(own, other) {
 
 /** The words in which a claim differs from its twin. */
 export const pointOf = (item, twin) => differingPart(item.claim.split(' '), twin.claim.split(' ')).join(' ');
+
+/** The files that a diff changes, as they were. Every shipped diff has its whole files as context. */
+export const filesBefore = (diff) => filesOnSide(diff, '-');
+export const filesAfter = (diff) => filesOnSide(diff, '+');
+
+function filesOnSide(diff, marker) {
+  const sections = diff.matchAll(/^\+\+\+ b\/(.+)\n@@ -1,.*\n((?:[ +-].*\n)+)/gm);
+  return Object.fromEntries(
+    [...sections].map(([, path, hunk]) => {
+      const lines = hunk.split('\n').filter((line) => line[0] === ' ' || line[0] === marker);
+      return [path, lines.map((line) => `${line.slice(1)}\n`).join('')];
+    }),
+  );
+}

@@ -47,3 +47,7 @@ describe("a claim's label cannot be told from", () => {
     });
   });
 });
+
+it.each(['diffs', 'findings'])('the label of %s cannot be told from their length', (name) => {
+  expectChance(pairsOf(readItems(name)), (item) => JSON.stringify(item.diff ?? item.files).length);
+});

@@ -1,4 +1,4 @@
-import { about, binomial, mean, range, same, sequences, share, solve, sum } from './arithmetic.js';
+import { about, binomial, mean, range, same, sequences, share, solve, sum } from '../arithmetic.js';
 import { proveClaims } from './prove-claims.js';
 
 const DIE = range(1, 6);

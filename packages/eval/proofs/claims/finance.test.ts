@@ -1,4 +1,4 @@
-import { about, binomial, mean, product, range, same, sequences, solve, sum } from './arithmetic.js';
+import { about, binomial, mean, product, range, same, sequences, solve, sum } from '../arithmetic.js';
 import { proveClaims } from './prove-claims.js';
 
 /** The value now of flows at the periods 0, 1, 2 and so on. */

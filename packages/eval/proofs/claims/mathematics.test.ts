@@ -1,4 +1,4 @@
-import { choose, mean, product, range, same, sequences, share, sum } from './arithmetic.js';
+import { choose, mean, product, range, same, sequences, share, sum } from '../arithmetic.js';
 import { proveClaims } from './prove-claims.js';
 
 const isPrime = (n) => n > 1 && range(2, Math.floor(Math.sqrt(n))).every((divisor) => n % divisor !== 0);

@@ -1,6 +1,6 @@
 import { BlockList } from 'node:net';
 import { gitRepo } from '#testing/scratch.js';
-import { about, binomial, range, same, sequences, share, solve, sum } from './arithmetic.js';
+import { about, binomial, range, same, sequences, share, solve, sum } from '../arithmetic.js';
 import { proveClaims } from './prove-claims.js';
 
 /** Whether each read hits, in a cache that evicts by `policy`. */

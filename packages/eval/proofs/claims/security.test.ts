@@ -1,7 +1,7 @@
 import crypto from 'node:crypto';
 import path from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { about, range, share } from './arithmetic.js';
+import { about, range, share } from '../arithmetic.js';
 import { proveClaims } from './prove-claims.js';
 
 const KEY = Buffer.alloc(32, 1);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { pairsOf, pointOf, readItems } from './items.js';
+import { pairsOf, pointOf, readItems } from '../items.js';
 
 const NUMBER_WORDS = { four: 4, five: 5, six: 6 };
 
