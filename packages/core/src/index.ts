@@ -1,7 +1,40 @@
 export { type ErrorCode, RefuteError, toRefuteError } from './errors.js';
+export { type Citation, checkCitation, type Evidence } from './evidence/citation.js';
+export { describeLookup, type Lookup } from './evidence/lookups.js';
+export { memoryWorkspace } from './evidence/memory-workspace.js';
+export type { Ruling } from './evidence/rulings.js';
 export type { SearchMatch, SourceFile, Workspace } from './evidence/workspace.js';
 export { LIMITS } from './limits.js';
+export { ask, type Question } from './llm/ask.js';
 export type { JsonSchema, LLMClient, LLMReply, LLMRequest, Message, ReplyUsage } from './llm/client.js';
+export { type MockAnswer, MockClient, type MockScript } from './llm/mock-client.js';
+export type { ReplyFormat } from './llm/schema.js';
 export { addUsage, estimateTokens, NO_USAGE, type Usage } from './llm/usage.js';
+export { type Aggregate, aggregateVotes, type Outcome, type Policy } from './panel/aggregate-votes.js';
+export type { Calibration } from './panel/calibration.js';
+export { LENSES, type Lens, parseLens, pickLenses } from './panel/lenses.js';
+export { type PanelOptions, seatPanel } from './panel/panel-options.js';
+export type { PanelReport, PanelResult } from './panel/panel-report.js';
+export { type PanelPlan, runPanel, runPanels } from './panel/run-panel.js';
+export { parseVerdict, type Severity, type Verdict } from './panel/verdict.js';
+export { standingObjections, type Vote } from './panel/vote.js';
+export { describeUsage } from './report/common-blocks.js';
+export { renderMarkdown } from './report/render-markdown.js';
+export { REPORT_FORMATS, type ReportFormat, renderJson, renderReport } from './report/render-report.js';
+export { renderText } from './report/render-text.js';
+export { parseReport, type Report, viewReport } from './report/report.js';
+export {
+  type Block,
+  type ReportEntry,
+  type ReportSection,
+  type ReportView,
+  type Tone,
+  viewBlocks,
+} from './report/view.js';
+export { type DryRunReport, dryRun } from './run/dry-run.js';
+export type { RunEvent, Speaker, Tally } from './run/events.js';
+export type { RunOptions, RunSummary } from './run/run.js';
 export * from './targets/index.js';
-export { clip, count, oneLine, stripControls } from './text.js';
+export { clip, count, inertText, oneLine, stripControls } from './text.js';
+export { runVerify, skipVerify, type VerifyOptions } from './verify/run-verify.js';
+export type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify/verify-report.js';

@@ -27,3 +27,10 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
 export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
+
+/** Text that neither a terminal nor a CI runner acts on: `::error::` and `##[error]` are commands in a log. */
+export function inertText(text: string): string {
+  return stripControls(text)
+    .replace(/^([^\S\n]*):(?=:[\w-]+(?: .*)?::)/gm, '$1: ')
+    .replaceAll('##[', '## [');
+}

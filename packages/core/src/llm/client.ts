@@ -26,6 +26,8 @@ export interface LLMRequest {
   onRetry?: (retry: { reason: string; waitMs: number }) => void;
   /** How many leading characters of the first user message other calls share: where a prefix cache ends. */
   sharedChars?: number;
+  /** Whether a reply is usable, so that a cache can leave out those that are not. */
+  accepts?: (text: string) => boolean;
 }
 
 /** What one reply cost. `promptTokens` includes `cachedTokens`. */

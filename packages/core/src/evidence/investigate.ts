@@ -1,0 +1,54 @@
+import { ask, type Question } from '../llm/ask.js';
+import type { Message } from '../llm/client.js';
+import { fence } from '../llm/fence.js';
+import type { Speaker } from '../run/events.js';
+import type { Run } from '../run/run.js';
+import { describeLookup, type Lookup, performLookup } from './lookups.js';
+import type { Workspace } from './workspace.js';
+
+const MAX_LOOKUP_TURNS = 5;
+
+export interface Inquiry<T> extends Omit<Question<T>, 'model'> {
+  workspace?: Workspace;
+  /** Sees each reply that asks for look-ups. `check` sees only the final one. */
+  onInterim?: (answer: T) => Promise<void>;
+}
+
+/** `ask`, in a bounded loop of look-ups. They travel in the reply, so any `LLMClient` will do. */
+export async function investigate<T extends { lookups: Lookup[] }>(
+  run: Run,
+  speaker: Speaker,
+  { workspace, onInterim, check, ...question }: Inquiry<T>,
+): Promise<T> {
+  const seen = new Set<string>();
+  let messages: Message[] = question.messages;
+  let turnsLeft = workspace ? MAX_LOOKUP_TURNS : 0;
+  const isFinal = (answer: T): boolean => turnsLeft === 0 || answer.lookups.length === 0;
+
+  for (;;) {
+    const answer = await ask(run.clientFor(speaker), {
+      ...question,
+      model: speaker.model,
+      messages,
+      check: async (reply, isLastTry) => (check && isFinal(reply) ? check(reply, isLastTry) : reply),
+    });
+    if (!workspace || isFinal(answer)) return answer;
+    await onInterim?.(answer);
+
+    const results: string[] = [];
+    for (const lookup of answer.lookups) {
+      if (seen.has(describeLookup(lookup))) continue;
+      seen.add(describeLookup(lookup));
+      run.emit({ type: 'lookup', speaker, lookup });
+      results.push(fence('result', await performLookup(workspace, lookup)));
+    }
+    // A model that only repeats itself will learn nothing from more turns.
+    turnsLeft = results.length === 0 ? 0 : turnsLeft - 1;
+    const next = turnsLeft === 0 ? 'No more look-ups. Give your final answer now.' : 'Go on.';
+    messages = [
+      ...messages,
+      { role: 'assistant', content: JSON.stringify(answer) },
+      { role: 'user', content: [...results, next].join('\n\n') },
+    ];
+  }
+}

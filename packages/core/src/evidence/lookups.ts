@@ -1,0 +1,64 @@
+import { toRefuteError } from '../errors.js';
+import { choiceOf, lineOf, objectsOf, textOf } from '../json.js';
+import type { JsonSchema } from '../llm/client.js';
+import { arrayOf, enumOf, INTEGER, objectOf, STRING } from '../llm/schema.js';
+import { clip } from '../text.js';
+import { showLines } from './excerpt.js';
+import { numberLines } from './find-quote.js';
+import type { Workspace } from './workspace.js';
+
+const ACTIONS = ['read', 'search', 'list'] as const;
+const MAX_LOOKUPS_A_TURN = 6;
+const MAX_READ_LINES = 200;
+const MAX_RESULT_LENGTH = 12_000;
+
+/** One flat shape for all three, since not every provider takes a union in a schema. */
+export interface Lookup {
+  action: (typeof ACTIONS)[number];
+  /** The file to read, the folder to list, or where to search ('' is everywhere). */
+  path: string;
+  query: string;
+  /** The first line to read. */
+  line: number;
+}
+
+export const LOOKUPS_SCHEMA: JsonSchema = arrayOf(
+  objectOf({ action: enumOf(ACTIONS), path: STRING, query: STRING, line: INTEGER }),
+);
+
+export const LOOKUPS_GUIDE = `To see more of the repository, reply with up to ${MAX_LOOKUPS_A_TURN} "lookups", each {"action", "path", "query", "line"}: "read" gives ${MAX_READ_LINES} lines of path from line; "search" finds the literal query under path ("" for everywhere); "list" names a folder's files. You get the results and another turn. Send "lookups": [] with your final answer.`;
+export const NO_LOOKUPS_GUIDE = 'There is no repository to look in: send "lookups": [].';
+
+export function readLookups(value: unknown): Lookup[] {
+  return objectsOf(value)
+    .flatMap((entry): Lookup[] => {
+      const action = choiceOf(entry.action, ACTIONS);
+      if (!action) return [];
+      return [
+        { action, path: textOf(entry.path), query: textOf(entry.query), line: lineOf(entry.line) ?? 1 },
+      ];
+    })
+    .slice(0, MAX_LOOKUPS_A_TURN);
+}
+
+export function describeLookup({ action, path, query, line }: Lookup): string {
+  if (action === 'search') return `search "${query}"${path && ` in ${path}`}`;
+  return `${action} ${path || '.'}${action === 'read' && line > 1 ? ` from line ${line}` : ''}`;
+}
+
+async function lookUp(workspace: Workspace, { action, path, query, line }: Lookup): Promise<string> {
+  if (action === 'list') return (await workspace.list(path)).join('\n');
+  if (action === 'search') {
+    if (!query) return 'A search needs a query.';
+    const matches = await workspace.search(query, path || undefined);
+    return matches.map((match) => `${match.file}:${match.line}: ${match.text}`).join('\n');
+  }
+  const source = await workspace.read(path);
+  return showLines(source.path, numberLines(source.text), line, line + MAX_READ_LINES - 1);
+}
+
+/** A look-up's result for the model. A refusal is a result too. */
+export async function performLookup(workspace: Workspace, lookup: Lookup): Promise<string> {
+  const result = await lookUp(workspace, lookup).catch((error) => toRefuteError(error).message);
+  return clip(`${describeLookup(lookup)}:\n${result || 'Nothing found.'}`, MAX_RESULT_LENGTH);
+}

@@ -1,0 +1,79 @@
+import type { ErrorCode } from '../errors.js';
+import { choiceOf, type JsonObject, objectsOf, textOf } from '../json.js';
+import { unusable } from '../llm/parse-reply.js';
+import { arrayOf, enumOf, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
+import { CITATION_SCHEMA, type Citation, readCitation } from './citation.js';
+import { LOOKUPS_SCHEMA, type Lookup, readLookups } from './lookups.js';
+
+const VERDICTS = ['upheld', 'overruled', 'unresolved'] as const;
+const MAX_LEADS_A_REPLY = 5;
+
+export interface Ruling {
+  verdict: (typeof VERDICTS)[number];
+  rationale: string;
+  citation: Citation | null;
+  /** Set when the examiner failed; the verdict is then `unresolved`, and the rationale says why. */
+  errorCode?: ErrorCode;
+}
+
+/** A possible issue that nobody asked about. Its citation is unchecked. */
+export interface Lead {
+  title: string;
+  description: string;
+  citation: Citation | null;
+}
+
+export interface RulingsReply {
+  lookups: Lookup[];
+  rulings: Array<Ruling & { id: string }>;
+  leads: Lead[];
+}
+
+export const LEADS_SCHEMA = arrayOf(
+  objectOf({ title: STRING, description: STRING, citation: CITATION_SCHEMA }),
+);
+
+export function readLeads(value: unknown): Lead[] {
+  return objectsOf(value)
+    .map((lead) => ({
+      title: textOf(lead.title),
+      description: textOf(lead.description),
+      citation: readCitation(lead.citation),
+    }))
+    .filter(({ title }) => title)
+    .slice(0, MAX_LEADS_A_REPLY);
+}
+
+function readRuling(entry: JsonObject, ids: readonly string[]): RulingsReply['rulings'] {
+  const id = choiceOf(typeof entry.id === 'number' ? String(entry.id) : entry.id, ids);
+  const verdict = choiceOf(entry.verdict, VERDICTS);
+  if (!id || !verdict) return [];
+  return [{ id, rationale: textOf(entry.rationale), verdict, citation: readCitation(entry.citation) }];
+}
+
+export function rulingsFormat(ids: readonly string[]): ReplyFormat<RulingsReply> {
+  return {
+    name: 'rulings',
+    schema: objectOf({
+      lookups: LOOKUPS_SCHEMA,
+      rulings: arrayOf(
+        objectOf({
+          id: enumOf(ids),
+          rationale: STRING,
+          verdict: enumOf(VERDICTS),
+          citation: CITATION_SCHEMA,
+        }),
+      ),
+      leads: LEADS_SCHEMA,
+    }),
+    read(answer) {
+      if (!Array.isArray(answer.rulings) && !Array.isArray(answer.lookups))
+        throw unusable('"rulings" must be a list');
+      const rulings = objectsOf(answer.rulings).flatMap((entry) => readRuling(entry, ids));
+      const verdicts = new Map(rulings.map(({ id, verdict }) => [id, verdict]));
+      const contradicted = rulings.find(({ id, verdict }) => verdicts.get(id) !== verdict);
+      if (contradicted) throw unusable(`item ${contradicted.id} has two different verdicts`);
+      return { lookups: readLookups(answer.lookups), rulings, leads: readLeads(answer.leads) };
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import type { RunSummary } from '../run/run.js';
+import type { OmittedFile } from '../targets/diff/diff-file.js';
+import type { TargetSummary } from '../targets/target.js';
+import type { Aggregate, Outcome } from './aggregate-votes.js';
+import type { Vote } from './vote.js';
+
+export interface PanelResult extends Aggregate {
+  target: TargetSummary;
+  /** In the order of the lenses. */
+  votes: Vote[];
+}
+
+export interface PanelReport extends RunSummary {
+  schemaVersion: 1;
+  command: 'panel';
+  /** `skipped` means that there was nothing to review. */
+  outcome: Outcome | 'skipped';
+  results: PanelResult[];
+  omitted: OmittedFile[];
+}
+
+export function overallOutcome(
+  results: readonly PanelResult[],
+  omitted: readonly OmittedFile[],
+): PanelReport['outcome'] {
+  const has = (outcome: Outcome): boolean => results.some((result) => result.outcome === outcome);
+  if (has('refuted')) return 'refuted';
+  // The bug may be in the part that nobody read.
+  if (has('inconclusive') || omitted.some(({ reason }) => reason === 'size')) return 'inconclusive';
+  return has('survived') ? 'survived' : 'skipped';
+}

@@ -1,0 +1,40 @@
+import type { LLMClient } from '../llm/client.js';
+import { Run, type RunSummary } from '../run/run.js';
+import type { OmittedFile } from '../targets/diff/diff-file.js';
+import type { Target } from '../targets/target.js';
+import { judgeTarget } from './judge-target.js';
+import { type PanelOptions, seatPanel } from './panel-options.js';
+import { overallOutcome, type PanelReport, type PanelResult } from './panel-report.js';
+
+/** What to put before the panel. `planDiff` returns one. */
+export interface PanelPlan {
+  targets: readonly Target[];
+  omitted?: readonly OmittedFile[];
+}
+
+/** Puts each target before the panel, under one concurrency limit. */
+export async function runPanels(
+  client: LLMClient,
+  { targets, omitted = [] }: PanelPlan,
+  options: PanelOptions = {},
+): Promise<PanelReport> {
+  const seats = seatPanel(options);
+  const run = new Run(client, options);
+  return run.conduct<PanelReport>('panel', targets.length, async () => {
+    const results = await run.map(targets, (target, index) =>
+      judgeTarget(run, target, index, seats, options),
+    );
+    const outcome = overallOutcome(results, omitted);
+    return { schemaVersion: 1, command: 'panel', outcome, results, omitted: [...omitted], ...run.summary };
+  });
+}
+
+/** Puts one target before the panel. A failed call is an errored vote; only wrong options reject. */
+export async function runPanel(
+  client: LLMClient,
+  target: Target,
+  options: PanelOptions = {},
+): Promise<{ schemaVersion: 1 } & PanelResult & RunSummary> {
+  const { schemaVersion, results, usage, stopped } = await runPanels(client, { targets: [target] }, options);
+  return { schemaVersion, ...(results[0] as PanelResult), usage, ...(stopped && { stopped }) };
+}

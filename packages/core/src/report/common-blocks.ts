@@ -1,0 +1,54 @@
+import type { Citation } from '../evidence/citation.js';
+import type { Usage } from '../llm/usage.js';
+import type { RunSummary } from '../run/run.js';
+import type { OmittedFile } from '../targets/diff/diff-file.js';
+import { formatLocation } from '../targets/target.js';
+import { clip, count } from '../text.js';
+import { type Block, field } from './view.js';
+
+const MAX_QUOTE_LENGTH = 2000;
+
+export function describeUsage({
+  calls,
+  promptTokens,
+  cachedTokens,
+  completionTokens,
+  costUsd,
+}: Usage): string {
+  const cached = cachedTokens > 0 ? ` (${count(cachedTokens, 'cached', 'cached')})` : '';
+  const price = costUsd === undefined ? '' : `, $${costUsd.toFixed(4)}`;
+  return `${count(calls, 'call')}, ${count(promptTokens, 'prompt token')}${cached}, ${count(completionTokens, 'completion token')}${price}`;
+}
+
+/** Why the run stopped, if it did, and what it cost on which models. */
+export function summaryBlocks({ usage, stopped }: RunSummary, models: readonly string[]): Block[] {
+  const named = [...new Set(models)].filter(Boolean).join(', ');
+  return [
+    ...field('Stopped', stopped?.message, 'warning'),
+    ...field('Cost', `${describeUsage(usage)}${named && ` on ${named}`}`, 'quiet'),
+  ];
+}
+
+export function omittedBlocks(omitted: readonly OmittedFile[]): Block[] {
+  if (omitted.length === 0) return [];
+  const rows = omitted.map(({ path, reason, added, removed }) => [reason, `+${added} -${removed}`, path]);
+  return [
+    { kind: 'heading', level: 2, text: `Not reviewed: ${count(omitted.length, 'file')}` },
+    { kind: 'table', header: ['reason', 'lines', 'file'], rows },
+  ];
+}
+
+export function citationBlocks(label: string, citation: Citation | null): Block[] {
+  if (!citation) return [];
+  const place = `${formatLocation(citation)}${citation.removed ? ' (removed)' : ''}`;
+  return [...field(label, place), { kind: 'verbatim', text: clip(citation.quote, MAX_QUOTE_LENGTH) }];
+}
+
+/** "2 refuted, 1 survived", leaving out what did not occur. */
+export function describeCounts(outcomes: readonly string[], order: readonly string[]): string {
+  return order
+    .map((name) => ({ name, amount: outcomes.filter((outcome) => outcome === name).length }))
+    .filter(({ amount }) => amount > 0)
+    .map(({ name, amount }) => count(amount, name, name))
+    .join(', ');
+}

@@ -1,0 +1,46 @@
+import { RefuteError } from '../errors.js';
+import { isObject, tryParseJson } from '../json.js';
+import type { PanelReport } from '../panel/panel-report.js';
+import type { DryRunReport } from '../run/dry-run.js';
+import type { VerifyReport } from '../verify/verify-report.js';
+import { dryRunView, panelView } from './panel-view.js';
+import { renderMarkdown } from './render-markdown.js';
+import { verifyView } from './verify-view.js';
+import { type ReportView, viewBlocks } from './view.js';
+
+/** What a protocol returns: plain JSON, which can be saved and shown later. */
+export type Report = PanelReport | VerifyReport | DryRunReport;
+
+export function viewReport(report: Report): ReportView {
+  if ('estimate' in report) return dryRunView(report);
+  switch (report.command) {
+    case 'panel':
+      return panelView(report);
+    case 'verify':
+      return verifyView(report);
+  }
+}
+
+/** Reads a saved report. */
+export function parseReport(text: string): Report {
+  const saved = tryParseJson(text);
+  if (!isObject(saved) || typeof saved.schemaVersion !== 'number') {
+    throw new RefuteError('input', 'That is not a refute report. Save one with --json -o FILE.');
+  }
+  if (saved.schemaVersion !== 1) {
+    throw new RefuteError(
+      'input',
+      `The report has format version ${saved.schemaVersion}. Update refute to read it.`,
+    );
+  }
+  const report = saved as unknown as Report;
+  try {
+    // Rendering reads every field that a viewer will.
+    renderMarkdown(viewBlocks(viewReport(report)));
+  } catch (cause) {
+    throw new RefuteError('input', 'The report is damaged: a field is missing or of the wrong type.', {
+      cause,
+    });
+  }
+  return report;
+}

@@ -1,0 +1,92 @@
+import { isObject, type JsonObject, objectsOf } from '../json.js';
+import type { Location } from '../targets/target.js';
+import { clip } from '../text.js';
+
+/** Something to report, in terms that any protocol can fill in. */
+export interface SarifItem {
+  rule: string;
+  level: 'error' | 'warning' | 'note';
+  message: string;
+  location?: Location | null;
+  /** What refute made of it; goes under `properties.refute`. */
+  verdict: JsonObject;
+  /** Set aside rather than suppressed, since GitHub raises alerts for suppressed results too. */
+  dismissed?: boolean;
+  /** The result that it was read from, if the input was SARIF. */
+  original?: unknown;
+}
+
+export interface SarifContent {
+  items: SarifItem[];
+  /** Whatever was not reviewed: without these, a short list of results would read as a clean one. */
+  warnings: string[];
+  successful: boolean;
+}
+
+export function sarifLevel(severity: string | undefined): SarifItem['level'] {
+  if (/^(error|fatal|critical|blocker|high|major|must|p[01])$/i.test(severity ?? '')) return 'error';
+  return /^(note|info|low|minor|nit|none|may|p3)$/i.test(severity ?? '') ? 'note' : 'warning';
+}
+
+function toUri(file: string): string {
+  const path = file.replaceAll('\\', '/').replace(/\p{Surrogate}/gu, '\ufffd');
+  const root = /^(?:file:\/*|\/+)?([a-z]:\/)|^file:\/*|^\/+/i.exec(path);
+  const encoded = path.slice(root?.[0].length).split('/').map(encodeURIComponent).join('/');
+  return root ? `file:///${root[1] ?? ''}${encoded}` : encoded;
+}
+
+function toResult({ rule, level, message, location, verdict }: SarifItem): JsonObject {
+  const physicalLocation = location && {
+    artifactLocation: { uri: toUri(location.file) },
+    region: { startLine: location.line ?? 1, endLine: location.line ?? 1 },
+  };
+  return {
+    ruleId: rule,
+    level,
+    message: { text: message || rule },
+    ...(physicalLocation && { locations: [{ physicalLocation }] }),
+    properties: { refute: verdict },
+  };
+}
+
+function ownRun({ items, warnings, successful }: SarifContent): JsonObject {
+  const standing = items.filter(({ dismissed }) => !dismissed);
+  const rules = [...new Set(standing.map(({ rule }) => rule))].map((id) => {
+    const description = { text: clip(id, 1024) };
+    return { id, shortDescription: description, fullDescription: description, help: description };
+  });
+  const toolExecutionNotifications = warnings.map((text) => ({ level: 'warning', message: { text } }));
+  return {
+    tool: { driver: { name: 'refute', rules } },
+    invocations: [{ executionSuccessful: successful, toolExecutionNotifications }],
+    results: standing.map(toResult),
+    properties: { refute: { dismissed: items.filter(({ dismissed }) => dismissed).map(toResult) } },
+  };
+}
+
+function withProperty(owner: JsonObject, refute: JsonObject): JsonObject {
+  return { ...owner, properties: { ...(isObject(owner.properties) && owner.properties), refute } };
+}
+
+/** A scanner's run as it was, with a verdict on each result and the dismissed ones moved out of `results`. */
+function annotateRun(run: JsonObject, byOriginal: ReadonlyMap<unknown, SarifItem>): JsonObject {
+  const results: JsonObject[] = [];
+  const dismissed: JsonObject[] = [];
+  for (const result of objectsOf(run.results)) {
+    const item = byOriginal.get(result);
+    (item?.dismissed ? dismissed : results).push(item ? withProperty(result, item.verdict) : result);
+  }
+  return withProperty({ ...run, results }, { dismissed });
+}
+
+/** A SARIF 2.1.0 log. Given the log that the findings came from, it keeps that log's rules, flows and fingerprints. */
+export function sarifLog(content: SarifContent, source?: unknown): JsonObject {
+  const header = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0' };
+  if (!isObject(source)) return { ...header, runs: [ownRun(content)] };
+
+  const byOriginal = new Map(content.items.map((item) => [item.original, item]));
+  const runs = objectsOf(source.runs).map((run) => annotateRun(run, byOriginal));
+  const added = content.items.filter(({ original }) => original === undefined);
+  if (added.length > 0 || !content.successful) runs.push(ownRun({ ...content, items: added }));
+  return { ...header, ...source, runs };
+}

@@ -1,0 +1,41 @@
+import type { Lookup } from '../evidence/lookups.js';
+import type { Ruling } from '../evidence/rulings.js';
+import type { Usage } from '../llm/usage.js';
+import type { Vote } from '../panel/vote.js';
+import type { Report } from '../report/report.js';
+import type { ReportEntry } from '../report/view.js';
+
+/** Who a call is made as. `target` and `role` together identify it within a run. */
+export interface Speaker {
+  /** The index of the target. A conversation about several findings carries that of the first. */
+  target: number;
+  /** A lens id, `examiner`, or another role of the protocol. */
+  role: string;
+  model: string;
+}
+
+/** Where a panel stands: it refutes once `objections` reaches `threshold`, or by one decisive objection. */
+export interface Tally {
+  objections: number;
+  threshold: number;
+}
+
+/**
+ * Progress, as data. A run opens with one `run-start` and closes with one `run-end`, also when it is aborted.
+ * Between them each target has one `target-start` and one `target-end`; targets interleave.
+ */
+export type RunEvent =
+  | { type: 'run-start'; command: Report['command']; total: number }
+  /** `seats` are the refuters, queued until their `call-start`. */
+  | { type: 'target-start'; target: number; title: string; seats?: Speaker[]; tally?: Tally }
+  | { type: 'call-start'; speaker: Speaker }
+  | { type: 'call-text'; speaker: Speaker; text: string }
+  | { type: 'call-retry'; speaker: Speaker; reason: string; waitMs: number }
+  /** `usage` is the whole run's so far. */
+  | { type: 'call-end'; speaker: Speaker; usage: Usage }
+  | { type: 'lookup'; speaker: Speaker; lookup: Lookup }
+  | { type: 'vote'; target: number; lens: string; vote: Vote; tally: Tally }
+  /** The examiner's word on the objection of one lens. */
+  | { type: 'ruling'; target: number; lens: string; ruling: Ruling; tally: Tally }
+  | { type: 'target-end'; target: number; entry: ReportEntry }
+  | { type: 'run-end'; report: Report };

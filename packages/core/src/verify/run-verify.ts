@@ -1,0 +1,79 @@
+import { batchByFile } from '../evidence/batch-by-file.js';
+import { examine } from '../evidence/examine.js';
+import type { Workspace } from '../evidence/workspace.js';
+import type { LLMClient } from '../llm/client.js';
+import { NO_USAGE } from '../llm/usage.js';
+import { verifyEntry } from '../report/verify-view.js';
+import { Run, type RunOptions } from '../run/run.js';
+import type { Finding } from '../targets/findings/finding.js';
+import { describeFinding } from '../targets/findings/finding-target.js';
+import { clip } from '../text.js';
+import { checkLeads } from './check-leads.js';
+import { type VerifiedFinding, type VerifyReport, verifiedFinding, verifyReport } from './verify-report.js';
+
+const MAX_FINDING_LENGTH = 8000;
+
+const BRIEF = `You are a neutral examiner. Each item is a review finding about this repository, and may be false. Reread the cited place; if the line has moved, find it by its symbol or quoted text. Then look for a guard, contract, upstream check or framework behaviour that removes the risk. It is often in another file: look at the callers and at what is called.
+
+Uphold a finding if the problem is real in the code as it stands, and cite the code at fault. Overrule it only with a citation of the code that removes the risk or shows that it misreads the code. If you cannot tell, it is unresolved.`;
+
+export interface VerifyOptions extends RunOptions {
+  /** Passed to the client as it is. Best not the model that wrote the findings. */
+  model?: string;
+  workspace: Workspace;
+}
+
+/** The report of a `verify` that could not run: every finding is kept, unresolved, with the reason. */
+export function skipVerify(findings: readonly Finding[], reason: string): VerifyReport {
+  const ruling = { verdict: 'unresolved', rationale: `Not checked: ${reason}`, citation: null } as const;
+  const kept = findings.map((finding) => verifiedFinding(finding, { ruling }));
+  const pass = findings.length > 0 ? 'skipped' : 'no';
+  return verifyReport({ model: 'n/a', pass, findings: kept, leads: [] }, { usage: NO_USAGE });
+}
+
+/** Has a model check findings against the repository. Every finding comes out once, in order. */
+export async function runVerify(
+  client: LLMClient,
+  findings: readonly Finding[],
+  options: VerifyOptions,
+): Promise<VerifyReport> {
+  const { workspace, model = '' } = options;
+  const run = new Run(client, options);
+  const items = findings.map((finding, index) => {
+    const { location, quote } = finding;
+    const text = clip(describeFinding(finding), MAX_FINDING_LENGTH);
+    return { id: `F${index + 1}`, text, location, quote, finding, index };
+  });
+
+  return run.conduct<VerifyReport>('verify', findings.length, async () => {
+    if (findings.length === 0) return skipVerify([], '');
+    const verified: VerifiedFinding[] = [];
+    const results = await run.map(batchByFile(items), async (batch) => {
+      for (const { index, finding } of batch)
+        run.emit({ type: 'target-start', target: index, title: finding.title });
+      const result = await examine(run, batch, {
+        speaker: { target: batch[0]?.index ?? 0, role: 'examiner', model },
+        brief: BRIEF,
+        evidence: { workspace },
+        needsCitation: ['overruled'],
+        wantsLeads: true,
+      });
+      for (const { item, ...examined } of result.examined) {
+        const finding = verifiedFinding(item.finding, examined);
+        verified[item.index] = finding;
+        run.emit({ type: 'target-end', target: item.index, entry: verifyEntry(finding) });
+      }
+      return result;
+    });
+
+    const raised = results.flatMap((result) => result.leads);
+    const leads = await checkLeads(
+      run,
+      raised,
+      { target: findings.length, role: 'lead examiner', model },
+      workspace,
+    );
+    const pass = results.some(({ examined }) => examined.some(({ heard }) => heard)) ? 'yes' : 'skipped';
+    return verifyReport({ model: model || 'default', pass, findings: verified, leads }, run.summary);
+  });
+}
