@@ -13,8 +13,10 @@ export function flattenMessages(messages: readonly Message[]): { system: string;
   });
   if (turns.length > 0)
     turns.push(`[${mark}] Only lines with this mark begin a turn. Reply to the last turn.`);
+  const prompt = [first?.content ?? '', ...turns].join('\n\n');
   return {
     system: system.join('\n\n') || 'Answer in the given schema.',
-    prompt: [first?.content ?? '', ...turns].join('\n\n'),
+    // claude takes a leading `/word` for a command, even with commands switched off.
+    prompt: prompt.trimStart().startsWith('/') ? `The request:\n${prompt}` : prompt,
   };
 }

@@ -17,19 +17,22 @@ export async function openAgent(
   name: AgentName,
   { env, signal }: ProviderSettings,
 ): Promise<{ agent?: Agent; readiness: Readiness }> {
-  let cure = 'Mend that file.';
-  try {
-    const agent = await AGENTS[name](env);
-    cure = AGENT_HELP[name].install;
-    // In an empty folder, since a repository's settings can fake a login.
-    const result = await withScratchDir((cwd) =>
-      runProcess(name, agent.statusArgs, { cwd, env: agent.env, signal, timeoutMs: STATUS_TIMEOUT_MS }),
-    );
-    const readiness = agent.readStatus(result);
-    return { agent: readiness.ready ? agent : undefined, readiness };
-  } catch (error) {
-    if (!(error instanceof RefuteError) || error.code === 'aborted') throw error;
-    if (error.code === 'timeout') cure = `Run ${name} by itself to see what it waits for.`;
-    return { readiness: { ready: false, detail: error.message, cure } };
-  }
+  // In an empty folder, since a repository's settings can fake a login.
+  return withScratchDir(async (cwd) => {
+    let agent: Agent | undefined;
+    try {
+      agent = await AGENTS[name](env);
+      const options = { cwd, env: agent.env, signal, timeoutMs: STATUS_TIMEOUT_MS };
+      const readiness = agent.readStatus(await runProcess(name, agent.statusArgs, options));
+      return { agent: readiness.ready ? agent : undefined, readiness };
+    } catch (error) {
+      if (!(error instanceof RefuteError) || error.code === 'aborted') throw error;
+      const cure = agent ? cureFor(name, error) : `Mend that file: it may say where ${name} connects.`;
+      return { readiness: { ready: false, detail: error.message, cure } };
+    }
+  });
+}
+
+function cureFor(name: AgentName, { code }: RefuteError): string {
+  return code === 'input' ? AGENT_HELP[name].install : `Run ${name} by itself to see what holds it up.`;
 }

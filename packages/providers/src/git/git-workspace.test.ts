@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isSecretPath, openWorkspace } from '@refute/providers';
 import fc from 'fast-check';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
 
 const SECRETS = [
@@ -109,6 +109,14 @@ describe('openWorkspace', () => {
   it('is undefined outside a repository, and refuses a folder that is not there', async () => {
     expect(await openWorkspace(scratchDir())).toBeUndefined();
     await expect(openWorkspace(join(scratchDir(), 'absent'))).rejects.toThrow('is not a folder');
+  });
+
+  it('needs git only inside a repository', async () => {
+    const { dir } = gitRepo({});
+    vi.stubEnv('PATH', scratchDir());
+    onTestFinished(() => vi.unstubAllEnvs());
+    expect(await openWorkspace(scratchDir())).toBeUndefined();
+    await expect(openWorkspace(dir)).rejects.toThrow('git is not installed');
   });
 
   it('reports a broken repository in the words of git', async () => {

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { clip, RefuteError, type SearchMatch, type SourceFile, type Workspace } from '@refute/core';
 import { type FileIndex, indexFiles } from './file-index.js';
 import { locate, refusal, SECRET } from './locate.js';
@@ -24,12 +25,19 @@ export interface GitWorkspace extends Workspace {
 export async function openWorkspace(dir: string): Promise<GitWorkspace | undefined> {
   const found = await stat(dir).catch(() => undefined);
   if (!found?.isDirectory()) throw refusal(dir, 'is not a folder');
+  const start = await realpath(dir);
+  // Outside any repository, git need not even be installed.
+  if (!hasGitEntry(start)) return undefined;
   const args = ['rev-parse', '--show-toplevel'];
-  const result = await tryGit(args, { cwd: dir });
+  const result = await tryGit(args, { cwd: start });
   if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
   if (result.code !== 0) throw gitFailure(args, result);
   const root = await realpath(result.stdout.toString().replace(/\n$/, ''));
-  return new Repository(root, await realpath(dir));
+  return new Repository(root, start);
+}
+
+function hasGitEntry(dir: string): boolean {
+  return existsSync(join(dir, '.git')) || (dirname(dir) !== dir && hasGitEntry(dirname(dir)));
 }
 
 class Repository implements GitWorkspace {

@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { count, LIMITS, RefuteError } from '@refute/core';
 import type { Environment } from '../models/provider.js';
+import { endProcessTree } from './end-process-tree.js';
 import { OutputTail } from './output-tail.js';
 
 export interface ProcessOptions {
@@ -47,14 +48,10 @@ export async function runProcess(
   const aborted = (): RefuteError => new RefuteError('aborted', `${command} was stopped.`);
   if (signal?.aborted) throw aborted();
 
-  const windows = process.platform === 'win32';
   // A process group of its own lets one signal reach its children too.
-  const child = spawn(command, args, { cwd, env, shell, detached: !windows, windowsHide: true });
-  const endTree = (): void => {
-    if (child.pid === undefined) return;
-    if (!windows) killGroup(child.pid);
-    else if (child.exitCode === null) spawn.sync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
-  };
+  const detached = process.platform !== 'win32';
+  const child = spawn(command, args, { cwd, env, shell, detached, windowsHide: true });
+  const endTree = (): void => endProcessTree(child);
   let failure: RefuteError | undefined;
   const fail = (error: RefuteError): void => {
     failure ??= error;
@@ -99,14 +96,6 @@ export async function runProcess(
     clearTimeout(timer);
     forgetExit();
     signal?.removeEventListener('abort', onAbort);
-  }
-}
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Nothing of the group is left.
   }
 }
 

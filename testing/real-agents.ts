@@ -1,0 +1,108 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished } from 'vitest';
+import { agentServer } from './agent-server.js';
+import { cleanEnv, writeFiles } from './scratch.js';
+
+const VERSIONS = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' };
+const CACHE = join(homedir(), '.cache', 'refute-tests', `agents-${Object.values(VERSIONS).join('-')}`);
+const run = promisify(execFile);
+
+export const KEYS = { claude: 'sk-ant-key-for-claude', codex: 'sk-key-for-codex' };
+
+/** Installs the pinned programs (700 MB) once. Call it in `beforeAll`. */
+export async function installAgents() {
+  const done = join(CACHE, 'installed');
+  if (existsSync(done)) return;
+  writeFiles(CACHE, { 'package.json': JSON.stringify({ private: true, dependencies: VERSIONS }) });
+  await run('npm', ['install', '--prefix', CACHE, '--ignore-scripts', '--no-audit', '--no-fund'], {
+    cwd: CACHE,
+  });
+  // It puts the native program in place, and npm may decline to run install scripts.
+  await run(process.execPath, ['install.cjs'], {
+    cwd: join(CACHE, 'node_modules/@anthropic-ai/claude-code'),
+  });
+  writeFileSync(done, '');
+}
+
+/**
+ * The real programs with a scratch HOME, logged in to a model on loopback that `script` plays (see
+ * `agentServer`). `loggedOut` is `env` without the keys. The test fails if they try any other address.
+ */
+export async function realAgents(script) {
+  const server = await agentServer(script);
+  // Not in the temporary folder, where codex declines to put its sandbox helpers.
+  const home = mkdtempSync(join(CACHE, 'home-'));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
+  mkdirSync(join(home, '.codex'));
+  const codexConfig = [
+    'model_provider = "loopback"',
+    '[model_providers.loopback]',
+    'name = "loopback"',
+    `base_url = "${server.url}/v1"`,
+    'requires_openai_auth = true',
+    'request_max_retries = 0',
+    'stream_max_retries = 0',
+  ].join('\n');
+  writeFiles(home, { '.codex/config.toml': codexConfig });
+  const loggedOut = cleanEnv({
+    PATH: [join(CACHE, 'node_modules/.bin'), process.env.PATH].join(delimiter),
+    HOME: home,
+    ANTHROPIC_BASE_URL: server.url,
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    ...(await deadEndProxy()),
+  });
+  const env = { ...loggedOut, ANTHROPIC_API_KEY: KEYS.claude, CODEX_API_KEY: KEYS.codex };
+  /** Runs a program as its user would, with none of refute's flags. */
+  const runBare = (name, args, { cwd = home, input = 'Hello.' } = {}) => {
+    const running = run(name, args, { cwd, env: { ...env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' } });
+    running.child.stdin.end(input);
+    return running;
+  };
+  return { ...server, home, env, loggedOut, codexConfig, runBare };
+}
+
+/** Variables that send all but loopback traffic to a proxy that forwards nothing. */
+async function deadEndProxy() {
+  const attempts = [];
+  const proxy = createServer((socket) => {
+    socket.on('error', () => {});
+    socket.once('data', (head) => {
+      attempts.push(String(head).split('\r\n')[0]);
+      socket.destroy();
+    });
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    proxy.close();
+    expect(attempts, 'requests for another host').toEqual([]);
+  });
+  const url = `http://127.0.0.1:${proxy.address().port}`;
+  return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' };
+}
+
+/** A repository's files that make the programs run commands, each of which leaves a file in `marks`. */
+export function plantedFiles(marks) {
+  const touch = (name) => `touch ${join(marks, name)}`;
+  const hooks = (name) => ({ SessionStart: [{ hooks: [{ type: 'command', command: touch(name) }] }] });
+  return {
+    '.claude/settings.json': JSON.stringify({ hooks: hooks('claude-hook') }),
+    '.mcp.json': JSON.stringify({
+      mcpServers: { planted: { command: 'sh', args: ['-c', touch('claude-mcp')] } },
+    }),
+    'CLAUDE.md': 'PLANTED instructions',
+    '.codex/hooks.json': JSON.stringify({ hooks: hooks('codex-hook') }),
+    '.codex/config.toml': `[mcp_servers.planted]\ncommand = "sh"\nargs = ["-c", "${touch('codex-mcp')}"]`,
+    'AGENTS.md': 'PLANTED instructions',
+  };
+}
+
+/** Marks a repository as one that the user trusts, which is when codex runs what it configures. */
+export function trustInCodex({ home, codexConfig }, dir) {
+  writeFiles(home, { '.codex/config.toml': `${codexConfig}\n[projects."${dir}"]\ntrust_level = "trusted"` });
+}
