@@ -12,3 +12,5 @@ export { checkProviders } from './models/check-providers.js';
 export { type ConnectOptions, connectModels, type Models } from './models/connect-models.js';
 export type * from './models/provider.js';
 export { resolveModels } from './models/resolve-models.js';
+export { printNotice } from './terminal/notice.js';
+export { openProgressBar, type ProgressBar, setupProgressBars } from './terminal/progress-bar.js';

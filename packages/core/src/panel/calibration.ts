@@ -1,4 +1,5 @@
 import { RefuteError } from '../errors.js';
+import { isObject, tryParseJson } from '../json.js';
 import type { Vote } from './vote.js';
 
 /** Weights for one panel's voters, and the score above which it refutes. */
@@ -6,6 +7,18 @@ export interface Calibration {
   schemaVersion: 1;
   weights: Record<string, number>;
   threshold: number;
+}
+
+export function parseCalibration(text: string): Calibration {
+  const saved = tryParseJson(text);
+  if (isObject(saved) && saved.schemaVersion === 1 && isObject(saved.weights)) {
+    if ([saved.threshold, ...Object.values(saved.weights)].every(Number.isFinite))
+      return saved as unknown as Calibration;
+  }
+  throw new RefuteError(
+    'input',
+    'That is not a calibration that this version reads. Make one with refute-eval calibrate.',
+  );
 }
 
 type Voter = Pick<Vote, 'lens' | 'model'>;

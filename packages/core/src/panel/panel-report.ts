@@ -19,7 +19,7 @@ export interface PanelReport extends RunSummary {
   omitted: OmittedFile[];
 }
 
-export function overallOutcome(
+function overallOutcome(
   results: readonly PanelResult[],
   omitted: readonly OmittedFile[],
 ): PanelReport['outcome'] {
@@ -28,4 +28,13 @@ export function overallOutcome(
   // The bug may be in the part that nobody read.
   if (has('inconclusive') || omitted.some(({ reason }) => reason === 'size')) return 'inconclusive';
   return has('survived') ? 'survived' : 'skipped';
+}
+
+export function panelReport(
+  results: PanelResult[],
+  omitted: readonly OmittedFile[],
+  summary: RunSummary,
+): PanelReport {
+  const outcome = overallOutcome(results, omitted);
+  return { schemaVersion: 1, command: 'panel', outcome, results, omitted: [...omitted], ...summary };
 }

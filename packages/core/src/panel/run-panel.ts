@@ -1,15 +1,21 @@
 import type { LLMClient } from '../llm/client.js';
+import { NO_USAGE } from '../llm/usage.js';
 import { Run, type RunSummary } from '../run/run.js';
 import type { OmittedFile } from '../targets/diff/diff-file.js';
 import type { Target } from '../targets/target.js';
 import { judgeTarget } from './judge-target.js';
 import { type PanelOptions, seatPanel } from './panel-options.js';
-import { overallOutcome, type PanelReport, type PanelResult } from './panel-report.js';
+import { type PanelReport, type PanelResult, panelReport } from './panel-report.js';
 
 /** What to put before the panel. `planDiff` returns one. */
 export interface PanelPlan {
   targets: readonly Target[];
   omitted?: readonly OmittedFile[];
+}
+
+/** The report for a plan with no target, which needs no model. */
+export function skipPanel({ omitted = [] }: PanelPlan): PanelReport {
+  return panelReport([], omitted, { usage: NO_USAGE });
 }
 
 /** Puts each target before the panel, under one concurrency limit. */
@@ -24,8 +30,7 @@ export async function runPanels(
     const results = await run.map(targets, (target, index) =>
       judgeTarget(run, target, index, seats, options),
     );
-    const outcome = overallOutcome(results, omitted);
-    return { schemaVersion: 1, command: 'panel', outcome, results, omitted: [...omitted], ...run.summary };
+    return panelReport(results, omitted, run.summary);
   });
 }
 

@@ -7,6 +7,7 @@ import { clip, count } from '../text.js';
 import { type Block, field } from './view.js';
 
 const MAX_QUOTE_LENGTH = 2000;
+const MAX_PROBLEMS = 3;
 
 export function describeUsage({
   calls,
@@ -27,6 +28,13 @@ export function summaryBlocks({ usage, stopped }: RunSummary, models: readonly s
     ...field('Stopped', stopped?.message, 'warning'),
     ...field('Cost', `${describeUsage(usage)}${named && ` on ${named}`}`, 'quiet'),
   ];
+}
+
+/** The stop's reason explains every error after it. */
+export function distinctProblems({ stopped }: RunSummary, errors: ReadonlyArray<string | null>): string[] {
+  return stopped
+    ? [stopped.message]
+    : [...new Set(errors.flatMap((error) => error || []))].slice(0, MAX_PROBLEMS);
 }
 
 export function omittedBlocks(omitted: readonly OmittedFile[]): Block[] {

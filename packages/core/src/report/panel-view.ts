@@ -3,7 +3,13 @@ import { standingObjections, type Vote } from '../panel/vote.js';
 import type { DryRunReport } from '../run/dry-run.js';
 import { formatLocation, type TargetSummary } from '../targets/target.js';
 import { count, oneLine } from '../text.js';
-import { citationBlocks, describeCounts, omittedBlocks, summaryBlocks } from './common-blocks.js';
+import {
+  citationBlocks,
+  describeCounts,
+  distinctProblems,
+  omittedBlocks,
+  summaryBlocks,
+} from './common-blocks.js';
 import { type Block, field, type ReportEntry, type ReportView, type Tone } from './view.js';
 
 const MAX_CELL_LENGTH = 160;
@@ -16,6 +22,8 @@ const TONES: Record<PanelReport['outcome'], Tone> = {
   skipped: 'quiet',
 };
 const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict', skipped: 'pass' } as const;
+const TOO_LARGE =
+  'The diff is too large to review whole. Raise the limit on parts or their size, or ignore some files.';
 const KIND_LABELS = { claim: 'Claim', diff: 'Diff', finding: 'Finding' };
 
 function describeTarget({ title, location }: TargetSummary): string {
@@ -116,6 +124,12 @@ export function panelView(report: PanelReport): ReportView {
   const models = results.flatMap(({ votes }) => votes.map(({ model }) => model));
   return {
     status: STATUSES[outcome],
+    problems: distinctProblems(report, [
+      ...results.flatMap(({ votes }) =>
+        votes.map(({ error, ruling }) => (ruling?.errorCode ? ruling.rationale : error)),
+      ),
+      omitted.some(({ reason }) => reason === 'size') ? TOO_LARGE : null,
+    ]),
     head: speaksForItself
       ? []
       : [{ kind: 'heading', level: 1, text: overallHeadline(report), tone: TONES[outcome] }],
@@ -138,6 +152,7 @@ export function dryRunView({ results, omitted, estimate }: DryRunReport): Report
   });
   return {
     status: 'pass',
+    problems: [],
     head: [
       { kind: 'heading', level: 1, text: 'SKIPPED: a dry run, so nothing was reviewed', tone: 'quiet' },
       ...field('Estimate', `${plan}. Repairs, look-ups and later stages come on top.`),

@@ -1,6 +1,6 @@
 import { oneLine } from '../text.js';
 import type { VerifiedFinding, VerifiedLead, VerifyReport } from '../verify/verify-report.js';
-import { citationBlocks, describeCounts, summaryBlocks } from './common-blocks.js';
+import { citationBlocks, describeCounts, distinctProblems, summaryBlocks } from './common-blocks.js';
 import { type Block, field, type ReportEntry, type ReportView } from './view.js';
 
 const CONFIRMED_TAG = 'CONFIRMED-CROSS-MODEL';
@@ -67,6 +67,10 @@ export function verifyView(report: VerifyReport): ReportView {
   )[status];
   return {
     status,
+    problems: distinctProblems(
+      report,
+      report.findings.map(({ reduced, rationale }) => (reduced ? rationale : null)),
+    ),
     head: [
       { kind: 'heading', level: 1, text: `${verdict}: ${counts || 'there was nothing to verify'}`, tone },
     ],

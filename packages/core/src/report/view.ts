@@ -30,6 +30,8 @@ export interface ReportSection {
 export interface ReportView {
   /** What a gate should do: the exit codes 0, 1 and 2. */
   status: 'pass' | 'fail' | 'no-verdict';
+  /** What went wrong, a few at most, for a frontend to show beside a report that reached no verdict. */
+  problems: string[];
   head: Block[];
   sections: ReportSection[];
   foot: Block[];

@@ -10,6 +10,8 @@ import { splitFile } from './split-file.js';
 export interface DiffPlanOptions {
   /** The most bytes of diff in one part. Default 200,000. */
   maxBytes?: number | undefined;
+  /** The model's context, which makes the parts smaller if they would not fit. */
+  contextTokens?: number | undefined;
   /** What does not fit in this many parts is omitted for `size`. Default 5. */
   maxParts?: number | undefined;
   /** Why a path should be left out, beyond what its name says. */
@@ -29,13 +31,19 @@ interface Part {
   bytes: number;
 }
 
+/** Room for the rubric, the objections and the reply. */
+const RESERVED_TOKENS = 3000;
+/** Low for code, since a prompt that does not fit is an errored vote. */
+const BYTES_A_TOKEN = 2.5;
 const MAX_UNSEEN = 20;
 /** How many of the latest parts a file is tried in, which keeps packing linear. */
 const OPEN_PARTS = 16;
 
 /** Drops what is not worth a review, and packs the rest into targets. */
 export function planDiff(diff: string | DiffFile[], options: DiffPlanOptions = {}): DiffPlan {
-  const { maxBytes = 200_000, maxParts = 5, exclude } = options;
+  const { maxParts = 5, contextTokens = Number.POSITIVE_INFINITY, exclude } = options;
+  const fitting = Math.floor(Math.max(contextTokens - RESERVED_TOKENS, contextTokens / 4) * BYTES_A_TOKEN);
+  const maxBytes = Math.min(options.maxBytes ?? 200_000, fitting);
   if (!(maxBytes >= 1 && maxParts >= 1)) throw inputError('The size and number of parts must be at least 1.');
   const parts: Part[] = [];
   const omitted: OmittedFile[] = [];

@@ -1,0 +1,11 @@
+import type { CommandDefinition } from './definition.js';
+
+export const doctorCommand: CommandDefinition = {
+  name: 'doctor',
+  define: (command) =>
+    command
+      .description('say which models are ready, which would be used, and how to mend the rest')
+      .option('--json', 'print JSON')
+      .addHelpText('after', '\nIt asks no model, and never logs in. It exits 2 when no model would be used.'),
+  load: async () => (await import('./run-doctor.js')).runDoctorCommand,
+};

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import {
+  dryRun,
+  type Finding,
+  findingTarget,
+  memoryWorkspace,
+  RefuteError,
+  renderJson,
+  runVerify,
+  skipVerify,
+  type VerifyReport,
+  type Workspace,
+} from '@refute/core';
+import { type Host, openWorkspace, printNotice, readFindings } from '@refute/providers';
+import type { ExitCode } from '../exit-codes.js';
+import type { ModelFlags, OutputFlags, RepoFlags } from '../flags.js';
+import { prepareFile, saveFile } from '../output.js';
+import { namedModels, Session } from '../session.js';
+import { chooseVerifier } from './choose-verifier.js';
+
+interface VerifyFlags extends ModelFlags, OutputFlags, RepoFlags {
+  host?: Host;
+  logDir?: string;
+}
+
+/** Whatever keeps it from running, the findings come out, each with the reason. */
+async function verifyOrSkip(
+  session: Session,
+  findings: Finding[],
+  workspace: Workspace | undefined,
+  flags: VerifyFlags,
+): Promise<VerifyReport> {
+  if (findings.length === 0) return skipVerify([], '');
+  const named = namedModels(flags);
+  try {
+    if (!workspace) {
+      throw new RefuteError(
+        'input',
+        'There is no git repository here. Run it inside one, or give --repo DIR.',
+      );
+    }
+    const model = await chooseVerifier(named, flags.host, process.env);
+    return await session.run([model], ({ client }, options) =>
+      runVerify(client, findings, { ...options, model, workspace }),
+    );
+  } catch (error) {
+    if (!(error instanceof RefuteError) || error.code === 'aborted') throw error;
+    printNotice(error.message);
+    return skipVerify(findings, error.message);
+  }
+}
+
+export async function runVerifyCommand([file = '']: string[], flags: VerifyFlags): Promise<ExitCode> {
+  const session = new Session(flags, 'markdown');
+  const { findings, document } = await readFindings(file);
+  const workspace = flags.repo === false ? undefined : await openWorkspace(flags.repo ?? '.');
+
+  if (flags.dryRun) {
+    const options = { workspace: workspace ?? memoryWorkspace({}) };
+    const plan = { targets: findings.map(findingTarget) };
+    return session.finish(await dryRun('verify', plan, (client) => runVerify(client, findings, options)));
+  }
+
+  const log =
+    flags.logDir && prepareFile(join(flags.logDir, `goat-review-refuter.${randomUUID().slice(0, 8)}.json`));
+  const report = await verifyOrSkip(session, findings, workspace, flags);
+  const code = await session.finish(report, document);
+  if (log) saveFile(log, renderJson(report));
+  return code;
+}
