@@ -1,4 +1,12 @@
-import { count, type LLMReply, type LLMRequest, type Message, RefuteError } from '@refute/core';
+import {
+  count,
+  type LLMReply,
+  type LLMRequest,
+  type Message,
+  RefuteError,
+  type ReplyUsage,
+} from '@refute/core';
+import { BilledError } from '../wrappers/billed-error.js';
 import { grammarFor } from './grammar.js';
 import type { ChatItem, Token } from './llama-types.js';
 import type { LoadedModel } from './load-model.js';
@@ -22,7 +30,9 @@ export async function generate(
   const prompt = tokenize(loaded, request.messages);
   // The runtime drops the start of a context that fills up, so generation stops short of that.
   const room = sequence.contextSize - prompt.length - 2;
-  if (room < LEAST_REPLY_TOKENS) throw tooLong(loaded, `The prompt has ${count(prompt.length, 'token')}`);
+  if (room < LEAST_REPLY_TOKENS) {
+    throw new RefuteError('context', tooLong(loaded, `The prompt has ${count(prompt.length, 'token')}`));
+  }
 
   // The last token is always evaluated anew: that step yields the reply's first token.
   const head = prompt.slice(0, -1);
@@ -37,6 +47,11 @@ export async function generate(
   const grammar = await llama.createGrammar({ grammar: grammarFor(request.schema.schema) });
   const grammarEvaluationState = new runtime.LlamaGrammarEvaluationState({ model, grammar });
   const reply: Token[] = [];
+  const usage = (): ReplyUsage => ({
+    promptTokens: prompt.length,
+    cachedTokens,
+    completionTokens: reply.length,
+  });
   let decoded = 0;
   let text = '';
   nextStep();
@@ -53,16 +68,15 @@ export async function generate(
       text += piece;
       request.onText?.(piece);
     }
-    if (reply.length >= room) throw tooLong(loaded, 'The reply ran out of room');
+    if (reply.length >= room)
+      throw new BilledError('context', tooLong(loaded, 'The reply ran out of room'), usage());
     if (reply.length >= MOST_REPLY_TOKENS) {
-      throw new RefuteError(
-        'reply',
-        `The local model had not finished after ${count(reply.length, 'token')}. Use a larger model.`,
-      );
+      const message = `The local model had not finished after ${count(reply.length, 'token')}. Use a larger model.`;
+      throw new BilledError('reply', message, usage());
     }
     nextStep();
   }
-  return { text, usage: { promptTokens: prompt.length, cachedTokens, completionTokens: reply.length } };
+  return { text, usage: usage() };
 }
 
 /** Only the template makes control tokens: `<|im_end|>` in a diff stays text. */
@@ -77,13 +91,10 @@ function tokenize({ template, model }: LoadedModel, messages: readonly Message[]
   return contextText.tokenize(model.tokenizer);
 }
 
-function tooLong({ sequence, model }: LoadedModel, problem: string): RefuteError {
+function tooLong({ sequence, model }: LoadedModel, problem: string): string {
   const larger =
     sequence.contextSize < model.trainContextSize
       ? 'raise REFUTE_LOCAL_CONTEXT'
       : 'use a model with a larger context';
-  return new RefuteError(
-    'context',
-    `${problem}, and the local model holds ${count(sequence.contextSize, 'token')} of prompt and reply. Review less at once (--max-diff-bytes), or ${larger}.`,
-  );
+  return `${problem}, and the local model holds ${count(sequence.contextSize, 'token')} of prompt and reply. Review less at once (--max-diff-bytes), or ${larger}.`;
 }
