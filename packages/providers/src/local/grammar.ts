@@ -48,13 +48,8 @@ export function grammarFor(schema: JsonSchema): string {
         );
         return define(`"{" ${fields.join(' ", " ')} "}"`);
       }
-      case 'array': {
-        const item = ruleFor(node.items ?? {}, property);
-        // A list with a row for each id is as long as there are ids.
-        const most = node.items?.properties?.id?.enum?.length || MAX_ITEMS;
-        const rest = most > 1 ? `${define(`", " ${item}`)}{0,${most - 1}}` : '';
-        return define(`"[]" | "[" ${item} ${rest} "]"`);
-      }
+      case 'array':
+        return define(`"[]" | "[" ${itemsRule(node.items ?? {}, property)} "]"`);
       case 'number':
         return property === 'confidence' ? 'fraction' : 'number';
       case 'integer':
@@ -64,6 +59,19 @@ export function grammarFor(schema: JsonSchema): string {
       default:
         return Object.hasOwn(STRING_RULES, property) ? `${STRING_RULES[property]}` : 'prose';
     }
+  };
+
+  const itemsRule = (items: JsonSchema, property: string): string => {
+    const ids = items.properties?.id?.enum;
+    if (!ids?.length) {
+      const item = ruleFor(items, property);
+      return `${item} ${define(`", " ${item}`)}{0,${MAX_ITEMS - 1}}`;
+    }
+    // Rows follow the order of their ids, so that no id is ruled on twice. Any may be left out.
+    return ids.reduceRight((later, id) => {
+      const row = ruleFor({ ...items, properties: { ...items.properties, id: { enum: [id] } } }, property);
+      return later ? define(`${row} (", " ${later})? | ${later}`) : row;
+    }, '');
   };
 
   const root = ruleFor(schema, '');

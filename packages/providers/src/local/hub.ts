@@ -33,8 +33,8 @@ export class HubRepository {
       );
     }
     this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? '',
-      httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? '',
+      httpProxy: proxyAddress(env.http_proxy || env.HTTP_PROXY),
+      httpsProxy: proxyAddress(env.https_proxy || env.HTTPS_PROXY),
       noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
       headersTimeout: STALL_MS,
       bodyTimeout: STALL_MS,
@@ -113,4 +113,13 @@ export class HubRepository {
       `Could not download ${this.#name} from ${host}: ${reason}. ${cure}, ${BY_HAND}.`,
     );
   }
+}
+
+function proxyAddress(value: string = ''): string {
+  const address = !value || value.includes('://') ? value : `http://${value}`;
+  if (!address || URL.canParse(address)) return address;
+  throw new RefuteError(
+    'input',
+    'HTTPS_PROXY or HTTP_PROXY is not an address. Write it as http://proxy:3128.',
+  );
 }

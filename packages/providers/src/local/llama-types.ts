@@ -16,7 +16,6 @@ export interface Llama {
   maxThreads: number;
   loadModel(options: object): Promise<LlamaModel>;
   createGrammar(options: { grammar: string }): Promise<object>;
-  dispose(): Promise<void>;
 }
 
 export interface LlamaModel {
@@ -26,6 +25,8 @@ export interface LlamaModel {
   fileInsights: { totalParameters: number };
   detokenize(tokens: Token[], specialTokens: boolean, lastTokens: Token[]): string;
   createContext(options: object): Promise<{ getSequence(): Sequence }>;
+  /** Frees its context too. */
+  dispose(): Promise<void>;
 }
 
 /** The tokens that the model has evaluated, kept from one call to the next. */

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
 import type { Environment } from '../models/provider.js';
 import type { ChatWrapper, Llama, LlamaModel, LlamaRuntime, Sequence } from './llama-types.js';
@@ -38,31 +39,17 @@ export function readTuning(env: Environment): Tuning {
   };
 }
 
-export async function loadModel(
-  runtime: LlamaRuntime,
-  path: string,
-  tuning: Tuning,
-  signal?: AbortSignal,
-): Promise<LoadedModel> {
-  // llama.cpp logs why it failed, and throws only that it did.
-  let logged = '';
-  const failure = (cause: unknown, problem: string, cure: string): RefuteError =>
-    new RefuteError(
-      'model',
-      `${problem} (${oneLine(logged || toRefuteError(cause).message, 300)}). ${cure}`,
-      { cause },
-    );
+// One for the process, never disposed: a second one unhooks the logger, and logs then go to standard output.
+const engines = new WeakMap<LlamaRuntime, Promise<Llama>>();
+/** llama.cpp logs why a load failed, and throws only that it did. */
+let firstLoggedError = '';
 
-  const llama = await runtime
-    .getLlama({
-      build: 'never',
-      skipDownload: true,
-      progressLogs: false,
-      logLevel: 'error',
-      logger: (_level: string, message: string) => {
-        logged ||= message.trim();
-      },
-    })
+function startEngine(runtime: LlamaRuntime): Promise<Llama> {
+  const logger = (_level: string, message: string): void => {
+    firstLoggedError ||= message.trim();
+  };
+  return runtime
+    .getLlama({ build: 'never', skipDownload: true, progressLogs: false, logLevel: 'error', logger })
     .catch((cause) => {
       throw failure(
         cause,
@@ -70,12 +57,25 @@ export async function loadModel(
         'Run llama-server or Ollama and name that instead.',
       );
     });
+}
 
+export async function loadModel(
+  runtime: LlamaRuntime,
+  path: string,
+  tuning: Tuning,
+  signal?: AbortSignal,
+): Promise<LoadedModel> {
+  const engine = engines.get(runtime) ?? startEngine(runtime);
+  engines.set(runtime, engine);
+  const llama = await engine;
+  const most = tuning.threads ?? Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
+  const threads = tuning.threads || llama.gpu ? () => most : freeCoreGauge(most);
+  llama.maxThreads = most;
+
+  firstLoggedError = '';
+  let model: LlamaModel | undefined;
   try {
-    const most = tuning.threads ?? Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
-    const threads = tuning.threads || llama.gpu ? () => most : freeCoreGauge(most);
-    llama.maxThreads = most;
-    const model = await llama.loadModel({ modelPath: path, loadSignal: signal });
+    model = await llama.loadModel({ modelPath: path, loadSignal: signal });
     const size = Math.min(tuning.contextTokens ?? USUAL_CONTEXT_TOKENS, model.trainContextSize);
     const context = await model.createContext({
       contextSize: tuning.contextTokens ? size : { min: Math.min(size, 2048), max: size },
@@ -91,11 +91,18 @@ export async function loadModel(
       threads,
     };
   } catch (cause) {
-    await llama.dispose();
+    await model?.dispose();
+    // The log may arrive just after the failure.
+    await setImmediate();
     const cure =
       'Check that the file is a whole chat model; if memory is short, lower REFUTE_LOCAL_CONTEXT or name a smaller one.';
     throw failure(cause, `Could not load ${oneLine(path)}`, cure);
   }
+}
+
+function failure(cause: unknown, problem: string, cure: string): RefuteError {
+  const reason = oneLine(firstLoggedError || toRefuteError(cause).message, 300);
+  return new RefuteError('model', `${problem} (${reason}). ${cure}`, { cause });
 }
 
 /** The model's chat template with thinking switched off, since the grammar admits only the answer. */

@@ -78,7 +78,7 @@ function connectionTo(loaded: LoadedModel, settings: ProviderSettings): ModelCon
     contextTokens: loaded.sequence.contextSize,
     complete,
     // It takes a turn, so that nothing is freed under a step that is running.
-    close: () => (closing ??= queue.run('', undefined, () => loaded.llama.dispose())),
+    close: () => (closing ??= queue.run('', undefined, () => loaded.model.dispose())),
   };
 }
 

@@ -58,7 +58,8 @@ it('holds a reply to enums, alternatives, list lengths and the range of confiden
   const schema = object({ first: row, rulings: { type: 'array', items: row } });
   const { text } = await model.complete(request('List fifty rulings, each with confidence 95.', schema));
   const { first, rulings } = JSON.parse(text);
-  expect(rulings.length).toBeLessThanOrEqual(ids.length);
+  expect(rulings.length).toBeGreaterThan(0);
+  expect(new Set(rulings.map(({ id }) => id)).size).toBe(rulings.length);
   for (const { id, confidence, place } of [first, ...rulings]) {
     expect(ids).toContain(id);
     expect(confidence).toBeGreaterThanOrEqual(0);
@@ -126,7 +127,7 @@ it('explains a file that is cut short', async () => {
   writeFileSync(path, readFileSync(gguf).subarray(0, 10_000_000));
   await expect(localProvider.connect(path, { env: localEnv() })).rejects.toMatchObject({
     code: 'model',
-    message: expect.stringMatching(/Could not load .*cut\.gguf.*whole chat model/),
+    message: expect.stringMatching(/Could not load .*cut\.gguf.*incomplete.*whole chat model/),
   });
 });
 

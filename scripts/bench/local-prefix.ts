@@ -1,0 +1,60 @@
+import { diffTarget, type LLMClient, type LLMRequest, pickLenses, runPanel } from '@refute/core';
+import { connectModels } from '@refute/providers';
+
+const FUNCTIONS = 60;
+
+/** A new file of 11 kB: about the most that fits, with replies, in a context of 8,192 tokens. */
+function sampleDiff(): string {
+  const lines = Array.from({ length: FUNCTIONS }, (_, tier) => [
+    `+export function priceForTier${tier}(items, discount) {`,
+    '+  const total = items.reduce((sum, item) => sum + item.price, 0);',
+    `+  return total > ${(tier + 1) * 10} ? total * (1 - discount) : total;`,
+    '+}',
+    '+',
+  ]).flat();
+  return ['--- /dev/null', '+++ b/src/prices.js', `@@ -0,0 +1,${lines.length} @@`, ...lines, ''].join('\n');
+}
+
+/**
+ * The model's time for a whole panel of five lenses on a diff, replies and repairs included: when the lenses
+ * share one evaluation of their prefix, and when each evaluates it anew.
+ */
+export async function measureLocalPrefix(gguf: string): Promise<{ sharedMs: number; separateMs: number }> {
+  const model = `local:${gguf}`;
+  const { client, close } = await connectModels({ models: [model], env: process.env });
+  // The model keeps only its last prompt, so an unrelated one makes it forget.
+  const unrelated: LLMRequest = {
+    model,
+    messages: [{ role: 'system', content: '-' }],
+    schema: { name: 'nothing', schema: { type: 'null' } },
+  };
+
+  async function timePanel(forgetBetweenLenses: boolean): Promise<number> {
+    let elapsedMs = 0;
+    let failure: unknown;
+    const timed: LLMClient = {
+      async complete(request) {
+        const isRepair = request.messages.some(({ role }) => role === 'assistant');
+        if (forgetBetweenLenses && !isRepair) await client.complete(unrelated);
+        const start = performance.now();
+        const reply = await client.complete(request).catch((error) => {
+          failure = error;
+          throw error;
+        });
+        elapsedMs += performance.now() - start;
+        return reply;
+      },
+    };
+    await client.complete(unrelated);
+    await runPanel(timed, diffTarget(sampleDiff()), { model, lenses: pickLenses(5), concurrency: 1 });
+    // The panel takes a failed call for an errored vote; here it would pass for a fast one.
+    if (failure) throw failure;
+    return elapsedMs;
+  }
+
+  try {
+    return { sharedMs: await timePanel(false), separateMs: await timePanel(true) };
+  } finally {
+    await close();
+  }
+}
