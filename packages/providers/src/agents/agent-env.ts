@@ -1,6 +1,6 @@
 import type { Environment } from '../models/provider.js';
 
-const SECRET_NAME = /API_?KEY|(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|HEADERS)(_|$)/i;
+const SECRET_NAME = /APIKEY|(^|[_-])(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|HEADERS)([_-]|$)/i;
 /** With these, the program would take itself for a part of the agent that runs refute. */
 const HOST_MARKER = /^(AI_AGENT|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|CODEX_(THREAD_ID|CI))$/;
 
