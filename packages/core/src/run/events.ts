@@ -37,5 +37,7 @@ export type RunEvent =
   | { type: 'vote'; target: number; lens: string; vote: Vote; tally: Tally }
   /** The examiner's word on the objection of one lens. */
   | { type: 'ruling'; target: number; lens: string; ruling: Ruling; tally: Tally }
+  /** A role of `spar` or `adversarialize` has spoken. */
+  | { type: 'turn'; speaker: Speaker; round?: number; verdict?: string; text: string }
   | { type: 'target-end'; target: number; entry: ReportEntry }
   | { type: 'run-end'; report: Report };
