@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
@@ -73,10 +74,13 @@ export async function loadRuntime(settings: ProviderSettings): Promise<LlamaRunt
   });
 }
 
-function importFrom(folder: string): Promise<LlamaRuntime> {
-  return import(
-    /* @vite-ignore */ pathToFileURL(join(folder, 'node_modules/node-llama-cpp/dist/index.js')).href
-  );
+async function importFrom(folder: string): Promise<LlamaRuntime> {
+  const entry = pathToFileURL(join(folder, 'node_modules/node-llama-cpp/dist/index.js')).href;
+  const runtime = await import(/* @vite-ignore */ entry);
+  // The import hooks Ctrl-C, for build locks that are never taken here, and the hook can kill a run
+  // before it has reported.
+  createRequire(entry)('signal-exit').unload();
+  return runtime;
 }
 
 /** Installs beside `folder` and renames, so that a folder that exists is always whole. */
