@@ -4,10 +4,11 @@ import type { CommandDefinition } from './commands/definition.js';
 import { doctorCommand } from './commands/doctor.js';
 import { panelCommand } from './commands/panel.js';
 import { showCommand } from './commands/show.js';
+import { sparCommand } from './commands/spar.js';
 import { verifyCommand } from './commands/verify.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 
-const SUBCOMMANDS: CommandDefinition[] = [verifyCommand, showCommand, doctorCommand];
+const SUBCOMMANDS: CommandDefinition[] = [verifyCommand, sparCommand, showCommand, doctorCommand];
 
 /** The root parses its own flags wherever they stand, so a subcommand has to turn down those it does not take. */
 function rejectForeignFlags(root: Command, command: Command): void {

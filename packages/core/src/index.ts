@@ -34,6 +34,9 @@ export {
 export { type DryRunReport, dryRun } from './run/dry-run.js';
 export type { RunEvent, Speaker, Tally } from './run/events.js';
 export type { RunOptions, RunSummary } from './run/run.js';
+export type { SparRole } from './spar/case.js';
+export { assumeUpheld, runSpar, type SparOptions } from './spar/run-spar.js';
+export type { AuditRow, SparFinding, SparReport, SparRound } from './spar/spar-report.js';
 export * from './targets/index.js';
 export { clip, count, inertText, oneLine, stripControls } from './text.js';
 export { runVerify, skipVerify, type VerifyOptions } from './verify/run-verify.js';

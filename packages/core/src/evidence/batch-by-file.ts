@@ -4,7 +4,7 @@ import type { Pointer } from './excerpt.js';
 const BATCH_SIZE = 8;
 
 /** Splits a long list for `examine`. Items in one file stay together where they fit, so its code is sent once. */
-export function batchByFile<I extends Pointer>(items: readonly I[]): I[][] {
+export function batchByFile<I extends Pointer>(items: readonly I[], size: number = BATCH_SIZE): I[][] {
   const byFile = new Map<string | undefined, I[]>();
   for (const item of items) {
     const group = byFile.get(item.location?.file) ?? [];
@@ -13,10 +13,10 @@ export function batchByFile<I extends Pointer>(items: readonly I[]): I[][] {
   }
   const batches: I[][] = [];
   for (const group of byFile.values()) {
-    for (let start = 0; start < group.length; start += BATCH_SIZE) {
-      const slice = group.slice(start, start + BATCH_SIZE);
+    for (let start = 0; start < group.length; start += size) {
+      const slice = group.slice(start, start + size);
       const last = batches.at(-1);
-      if (last && last.length + slice.length <= BATCH_SIZE) last.push(...slice);
+      if (last && last.length + slice.length <= size) last.push(...slice);
       else batches.push(slice);
     }
   }

@@ -1,12 +1,13 @@
 import { type RefuteError, toRefuteError } from '../errors.js';
+import type { Message } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
 import type { Speaker } from '../run/events.js';
 import type { Run } from '../run/run.js';
-import { checkCitation, type Evidence } from './citation.js';
-import { examinerMessages } from './examine-prompt.js';
-import { excerptAt, type Pointer } from './excerpt.js';
+import { CITATION_SHAPE, checkCitation, type Evidence, hasCode } from './citation.js';
+import { type Excerpt, excerptAt, type Pointer } from './excerpt.js';
+import { inquiryInstructions, presentItems } from './inquiry-prompt.js';
 import { investigate } from './investigate.js';
-import { type Lead, type Ruling, type RulingsReply, rulingsFormat } from './rulings.js';
+import { LEADS_RULE, type Lead, type Ruling, type RulingsReply, rulingsFormat } from './rulings.js';
 
 /** An objection, a finding or a lead. Its text is untrusted. */
 export interface ExamItem extends Pointer {
@@ -53,6 +54,19 @@ function failed({ code, message }: RefuteError): Ruling {
     citation: null,
     errorCode: code,
   };
+}
+
+function examinerMessages(
+  { brief, subject, evidence, wantsLeads }: Examination,
+  items: readonly ExamItem[],
+  excerpts: ReadonlyArray<Excerpt | undefined>,
+): Message[] {
+  const ruling = `{"id", "rationale": brief, "verdict": "upheld"|"overruled"|"unresolved", "citation": ${hasCode(evidence) ? CITATION_SHAPE : 'null'}}`;
+  const shape = `{"lookups": [], "rulings": [one for every item: ${ruling}], "leads": []}${wantsLeads ? `\n${LEADS_RULE}` : ''}`;
+  return [
+    { role: 'system', content: inquiryInstructions(brief, shape, evidence) },
+    { role: 'user', content: `${subject ? `${subject}\n\n` : ''}${presentItems(items, excerpts)}` },
+  ];
 }
 
 /** Collects one conversation's rulings as they come, so that a failed repair loses none. */

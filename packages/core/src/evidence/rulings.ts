@@ -33,6 +33,15 @@ export const LEADS_SCHEMA = arrayOf(
   objectOf({ title: STRING, description: STRING, citation: CITATION_SCHEMA }),
 );
 
+export const LEADS_RULE =
+  '"leads" is for a serious issue that you happen on and no item covers, as {"title", "description", "citation"}. It is usually empty.';
+
+export function distinctLeads(leads: readonly Lead[]): Lead[] {
+  return [
+    ...new Map(leads.map((lead) => [`${lead.citation?.file} ${lead.title.toLowerCase()}`, lead])).values(),
+  ];
+}
+
 export function readLeads(value: unknown): Lead[] {
   return objectsOf(value)
     .map((lead) => ({

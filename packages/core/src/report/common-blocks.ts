@@ -4,10 +4,15 @@ import type { RunSummary } from '../run/run.js';
 import type { OmittedFile } from '../targets/diff/diff-file.js';
 import { formatLocation } from '../targets/target.js';
 import { clip, count } from '../text.js';
-import { type Block, field } from './view.js';
+import { type Block, field, type ReportView } from './view.js';
 
 const MAX_QUOTE_LENGTH = 2000;
 const MAX_PROBLEMS = 3;
+const FINDINGS_VERDICTS = {
+  'no-verdict': ['NO VERDICT', 'warning'],
+  fail: ['FINDINGS STAND', 'bad'],
+  pass: ['NO FINDING STANDS', 'good'],
+} as const;
 
 export function describeUsage({
   calls,
@@ -35,6 +40,19 @@ export function distinctProblems({ stopped }: RunSummary, errors: ReadonlyArray<
   return stopped
     ? [stopped.message]
     : [...new Set(errors.flatMap((error) => error || []))].slice(0, MAX_PROBLEMS);
+}
+
+/** How `verify` and `spar` open: what counts is whether a finding stands. */
+export function findingsVerdict(facts: { unfinished: boolean; standing: number; counts: string }): {
+  status: ReportView['status'];
+  heading: Block;
+} {
+  const status = facts.unfinished ? 'no-verdict' : facts.standing > 0 ? 'fail' : 'pass';
+  const [verdict, tone] = FINDINGS_VERDICTS[status];
+  return {
+    status,
+    heading: { kind: 'heading', level: 1, text: `${verdict}: ${facts.counts || 'none was given'}`, tone },
+  };
 }
 
 export function omittedBlocks(omitted: readonly OmittedFile[]): Block[] {

@@ -1,5 +1,7 @@
 import type { PanelReport, PanelResult } from '../panel/panel-report.js';
 import { standingObjections } from '../panel/vote.js';
+import type { SparReport } from '../spar/spar-report.js';
+import type { Finding } from '../targets/findings/finding.js';
 import type { VerifyReport } from '../verify/verify-report.js';
 import { type Report, viewReport } from './report.js';
 import { type SarifContent, type SarifItem, sarifLevel, sarifLog } from './sarif-log.js';
@@ -31,40 +33,37 @@ function panelFindings({ results, omitted }: PanelReport): Findings {
   };
 }
 
+function findingItem(finding: Finding, verdict: SarifItem['verdict'], dismissed: boolean): SarifItem {
+  const { title, description, rule = 'refute/finding', severity, location, original } = finding;
+  const message = [...new Set([title, description])].join('\n').trim();
+  return { rule, level: sarifLevel(severity), message, location, verdict, dismissed, original };
+}
+
 function verifyFindings({ findings, leads, notes }: VerifyReport): Findings {
-  const checked = findings.map(
-    ({
-      original_title,
-      description,
-      rule,
-      severity,
-      location,
-      verdict,
-      rationale,
-      evidence,
-      original,
-    }): SarifItem => ({
-      rule: rule ?? 'refute/finding',
-      level: sarifLevel(severity),
-      message: [...new Set([original_title, description])].join('\n').trim(),
-      location,
-      verdict: { verdict, rationale, evidence },
-      dismissed: verdict === 'REFUTER-REFUTED',
-      original,
-    }),
+  const checked = findings.map(({ original_title: title, verdict, rationale, evidence, ...finding }) =>
+    findingItem({ ...finding, title }, { verdict, rationale, evidence }, verdict === 'REFUTER-REFUTED'),
   );
   const promoted = leads
     .filter(({ verified }) => verified)
-    .map(
-      ({ title, description, citation, rationale }): SarifItem => ({
-        rule: 'refute/lead',
-        level: 'warning',
-        message: `${title}\n${description}`.trim(),
-        location: citation,
-        verdict: { rationale },
-      }),
+    .map(({ title, description, citation, rationale }) =>
+      findingItem(
+        { title, description, rule: 'refute/lead', location: citation ?? undefined },
+        { rationale },
+        false,
+      ),
     );
   return { items: [...checked, ...promoted], warnings: notes };
+}
+
+function sparFindings({ findings, pruned, stable }: SparReport): Findings {
+  const items = [
+    ...findings.map((finding) => {
+      const { status, title, confidence } = finding;
+      return findingItem(finding, { status, title, confidence }, false);
+    }),
+    ...pruned.map((finding) => findingItem(finding, { status: 'pruned', reason: finding.reason }, true)),
+  ];
+  return { items, warnings: stable ? [] : ['The debate had not come to rest.'] };
 }
 
 function findingsOf(report: Report): Findings {
@@ -72,6 +71,8 @@ function findingsOf(report: Report): Findings {
   switch (report.command) {
     case 'panel':
       return panelFindings(report);
+    case 'spar':
+      return sparFindings(report);
     case 'verify':
       return verifyFindings(report);
   }

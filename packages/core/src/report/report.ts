@@ -2,20 +2,24 @@ import { RefuteError } from '../errors.js';
 import { isObject, tryParseJson } from '../json.js';
 import type { PanelReport } from '../panel/panel-report.js';
 import type { DryRunReport } from '../run/dry-run.js';
+import type { SparReport } from '../spar/spar-report.js';
 import type { VerifyReport } from '../verify/verify-report.js';
 import { dryRunView, panelView } from './panel-view.js';
 import { renderMarkdown } from './render-markdown.js';
+import { sparView } from './spar-view.js';
 import { verifyView } from './verify-view.js';
 import { type ReportView, viewBlocks } from './view.js';
 
 /** What a protocol returns: plain JSON, which can be saved and shown later. */
-export type Report = PanelReport | VerifyReport | DryRunReport;
+export type Report = PanelReport | VerifyReport | SparReport | DryRunReport;
 
 export function viewReport(report: Report): ReportView {
   if ('estimate' in report) return dryRunView(report);
   switch (report.command) {
     case 'panel':
       return panelView(report);
+    case 'spar':
+      return sparView(report);
     case 'verify':
       return verifyView(report);
   }

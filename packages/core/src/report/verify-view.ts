@@ -1,6 +1,12 @@
 import { oneLine } from '../text.js';
 import type { VerifiedFinding, VerifiedLead, VerifyReport } from '../verify/verify-report.js';
-import { citationBlocks, describeCounts, distinctProblems, summaryBlocks } from './common-blocks.js';
+import {
+  citationBlocks,
+  describeCounts,
+  distinctProblems,
+  findingsVerdict,
+  summaryBlocks,
+} from './common-blocks.js';
 import { type Block, field, type ReportEntry, type ReportView } from './view.js';
 
 const CONFIRMED_TAG = 'CONFIRMED-CROSS-MODEL';
@@ -53,27 +59,19 @@ export function verifyView(report: VerifyReport): ReportView {
   const having = (...outcomes: string[]): ReportEntry[] =>
     entries.filter(({ outcome }) => outcomes.includes(outcome));
   const standing = having('confirmed', 'unresolved', 'verified lead');
-  const status = pass === 'skipped' || stopped ? 'no-verdict' : standing.length > 0 ? 'fail' : 'pass';
   const counts = describeCounts(
     entries.map(({ outcome }) => outcome),
     ['confirmed', 'unresolved', 'refuted', 'verified lead'],
   );
-  const [verdict, tone] = (
-    {
-      'no-verdict': ['NOT VERIFIED', 'warning'],
-      fail: ['FINDINGS STAND', 'bad'],
-      pass: ['NO FINDING STANDS', 'good'],
-    } as const
-  )[status];
+  const unfinished = pass === 'skipped' || stopped !== undefined;
+  const { status, heading } = findingsVerdict({ unfinished, standing: standing.length, counts });
   return {
     status,
     problems: distinctProblems(
       report,
       report.findings.map(({ reduced, rationale }) => (reduced ? rationale : null)),
     ),
-    head: [
-      { kind: 'heading', level: 1, text: `${verdict}: ${counts || 'there was nothing to verify'}`, tone },
-    ],
+    head: [heading],
     sections: [
       { title: 'Findings', entries: standing },
       { title: 'Refuted by Refuter', entries: having('refuted') },

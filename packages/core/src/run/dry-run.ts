@@ -1,5 +1,5 @@
 import { RefuteError } from '../errors.js';
-import type { LLMClient } from '../llm/client.js';
+import type { LLMClient, LLMRequest } from '../llm/client.js';
 import { estimateTokens, NO_USAGE } from '../llm/usage.js';
 import type { PanelPlan } from '../panel/run-panel.js';
 import type { OmittedFile } from '../targets/diff/diff-file.js';
@@ -12,23 +12,25 @@ export interface DryRunReport extends RunSummary {
   outcome: 'skipped';
   results: Array<{ target: TargetSummary }>;
   omitted: OmittedFile[];
-  /** The calls that wait on no reply. Repairs, look-ups and later stages come on top. */
+  /** A floor: repairs, look-ups and whatever depends on the replies come on top. */
   estimate: { calls: number; promptTokens: number };
 }
 
-/** Counts what a protocol would send, by running it on a client that answers nothing. */
+/** Counts what a protocol would send, by running it on a client that answers nothing, or what `assume` gives. */
 export async function dryRun(
   command: DryRunReport['command'],
   { targets, omitted = [] }: PanelPlan,
   protocol: (client: LLMClient) => Promise<unknown>,
+  assume?: (request: LLMRequest) => object,
 ): Promise<DryRunReport> {
   const estimate = { calls: 0, promptTokens: 0 };
   const unanswered = new RefuteError('pending', 'A dry run asks no model.');
   await protocol({
-    async complete({ messages }) {
+    async complete(request) {
       estimate.calls++;
-      estimate.promptTokens += estimateTokens(messages);
-      throw unanswered;
+      estimate.promptTokens += estimateTokens(request.messages);
+      if (!assume) throw unanswered;
+      return { text: JSON.stringify(assume(request)) };
     },
   });
   const results = targets.map((target) => ({ target: summarizeTarget(target) }));

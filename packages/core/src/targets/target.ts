@@ -1,3 +1,4 @@
+import { oneLine } from '../text.js';
 import type { DiffFile, FileStat } from './diff/diff-file.js';
 
 export interface Location {
@@ -30,4 +31,11 @@ export function summarizeTarget({ kind, title, location, files }: TargetSummary)
 /** `src/app.ts:12`, or the file alone. */
 export function formatLocation({ file, line }: Location): string {
   return line === null ? file : `${file}:${line}`;
+}
+
+/** A place with the code that is there, or as much of either as is known. */
+export function describePlace(location: Location | null | undefined, quote: string | undefined): string {
+  return [location && formatLocation(location), quote && `\`${oneLine(quote, 200)}\``]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -1,10 +1,11 @@
 import { batchByFile } from '../evidence/batch-by-file.js';
 import { examine } from '../evidence/examine.js';
-import type { Lead } from '../evidence/rulings.js';
+import { distinctLeads, type Lead } from '../evidence/rulings.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { Speaker } from '../run/events.js';
 import type { Run } from '../run/run.js';
-import { describePlace, type VerifiedLead } from './verify-report.js';
+import { describePlace } from '../targets/target.js';
+import type { VerifiedLead } from './verify-report.js';
 
 const BRIEF = `You are a neutral examiner. Each item is a possible issue that another reviewer noticed in passing and nobody has checked. Most such leads are false. Read the code for yourself, and look for a guard, contract or upstream check that removes the risk.
 
@@ -17,8 +18,7 @@ export async function checkLeads(
   speaker: Speaker,
   workspace: Workspace,
 ): Promise<VerifiedLead[]> {
-  const distinct = new Map(leads.map((lead) => [`${lead.citation?.file} ${lead.title.toLowerCase()}`, lead]));
-  const items = [...distinct.values()].map((lead, index) => ({
+  const items = distinctLeads(leads).map((lead, index) => ({
     id: `L${index + 1}`,
     text: [lead.title, lead.description, describePlace(lead.citation, lead.citation?.quote)]
       .join('\n')

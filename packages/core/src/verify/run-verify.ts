@@ -6,12 +6,9 @@ import { NO_USAGE } from '../llm/usage.js';
 import { verifyEntry } from '../report/verify-view.js';
 import { Run, type RunOptions } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
-import { describeFinding } from '../targets/findings/finding-target.js';
-import { clip } from '../text.js';
+import { findingItem } from '../targets/findings/finding-target.js';
 import { checkLeads } from './check-leads.js';
 import { type VerifiedFinding, type VerifyReport, verifiedFinding, verifyReport } from './verify-report.js';
-
-const MAX_FINDING_LENGTH = 8000;
 
 const BRIEF = `You are a neutral examiner. Each item is a review finding about this repository, and may be false. Reread the cited place; if the line has moved, find it by its symbol or quoted text. Then look for a guard, contract, upstream check or framework behaviour that removes the risk. It is often in another file: look at the callers and at what is called.
 
@@ -39,11 +36,11 @@ export async function runVerify(
 ): Promise<VerifyReport> {
   const { workspace, model = '' } = options;
   const run = new Run(client, options);
-  const items = findings.map((finding, index) => {
-    const { location, quote } = finding;
-    const text = clip(describeFinding(finding), MAX_FINDING_LENGTH);
-    return { id: `F${index + 1}`, text, location, quote, finding, index };
-  });
+  const items = findings.map((finding, index) => ({
+    ...findingItem(finding, `F${index + 1}`),
+    finding,
+    index,
+  }));
 
   return run.conduct<VerifyReport>('verify', findings.length, async () => {
     if (findings.length === 0) return skipVerify([], '');

@@ -2,8 +2,7 @@ import type { Citation } from '../evidence/citation.js';
 import type { Examined } from '../evidence/examine.js';
 import type { RunSummary } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
-import { formatLocation, type Location } from '../targets/target.js';
-import { oneLine } from '../text.js';
+import { describePlace } from '../targets/target.js';
 
 const VERDICTS = {
   upheld: 'REFUTER-CONFIRMED',
@@ -47,12 +46,6 @@ export interface VerifyReport extends RunSummary {
   leads: VerifiedLead[];
   notes: Array<'cross-model-unresolved' | 'cross-model-refuter-failed'>;
   integrity: string;
-}
-
-export function describePlace(location: Location | null | undefined, quote: string | undefined): string {
-  return [location && formatLocation(location), quote && `\`${oneLine(quote, 200)}\``]
-    .filter(Boolean)
-    .join(' ');
 }
 
 export function verifiedFinding(

@@ -1,9 +1,12 @@
-import { oneLine } from '../../text.js';
+import type { ExamItem } from '../../evidence/examine.js';
+import { clip, oneLine } from '../../text.js';
 import { formatLocation, type Target } from '../target.js';
 import type { Finding } from './finding.js';
 
+const MAX_ITEM_LENGTH = 8000;
+
 /** A finding as a model reads it. */
-export function describeFinding({ title, description, location, quote, rule }: Finding): string {
+function describeFinding({ title, description, location, quote, rule }: Finding): string {
   return [
     title,
     description !== title && description,
@@ -13,6 +16,12 @@ export function describeFinding({ title, description, location, quote, rule }: F
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** A finding as one of several in a conversation. */
+export function findingItem(finding: Finding, id: string): ExamItem {
+  const { location, quote } = finding;
+  return { id, text: clip(describeFinding(finding), MAX_ITEM_LENGTH), location, quote };
 }
 
 /** Puts a finding before the panel as a claim: `refuted` then means that the finding is false. */
