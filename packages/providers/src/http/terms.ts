@@ -24,7 +24,7 @@ export interface Terms {
 const EXTRAS = {
   stream_options: /stream_options|include_usage/,
   stream: /\bstream(ing)?\b/i,
-  cache_marks: /cache_control|prompt_cache/,
+  cache_marks: /cache_control|prompt_cache|\bcontent\b.{0,60}\bstring\b/,
   plugins: /\bplugins\b/,
 };
 type Extra = keyof typeof EXTRAS;

@@ -7,7 +7,9 @@ import { addressOf, type Endpoint, quoteServer, variable } from './endpoint.js';
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const CONNECT_TIMEOUT_MS = 5_000;
-const PASSING_FAULT = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)|UND_ERR_(SOCKET|RES_)|HPE_|ERR_STREAM)/;
+const JSON_BODY = { 'content-type': 'application/json' };
+/** An unknown host, a bad certificate, or a proxy that says no. Any other fault may pass. */
+const LASTING_FAULT = /ENOTFOUND|CERT|SIGNATURE|ERR_SSL_WRONG_VERSION|Proxy response \(4/;
 
 export interface HttpResponse {
   statusCode: number;
@@ -35,6 +37,7 @@ export class Transport {
     this.#endpoint = endpoint;
     this.#timeoutMs = Math.min(timeoutMs, LONGEST_TIMER_MS);
     const secure = endpoint.baseUrl.protocol === 'https:';
+    // The proxy is chosen here, so that a variable which does not apply cannot fail the run.
     this.#proxy = (secure && proxyIn(env, 'HTTPS_PROXY')) || proxyIn(env, 'HTTP_PROXY');
     this.#dispatcher = new EnvHttpProxyAgent({
       httpProxy: this.#proxy,
@@ -97,12 +100,10 @@ export class Transport {
     return new RefuteError(
       slow ? 'timeout' : 'network',
       `The connection to ${addressOf(endpoint)} failed: ${cause}. ${cure}`,
-      { retryable: slow || PASSING_FAULT.test(code) },
+      { retryable: !LASTING_FAULT.test(cause) },
     );
   }
 }
-
-const JSON_BODY = { 'content-type': 'application/json' };
 
 function inEitherCase(env: Environment, name: string): string {
   return variable(env, name.toLowerCase()) ?? variable(env, name) ?? '';

@@ -1,5 +1,7 @@
+import { createReadStream } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname, format, parse, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { count, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
 import { chatCompletions } from '../http/dialects/chat-completions.js';
 import { firstTerms } from '../http/terms.js';
@@ -17,14 +19,20 @@ interface BatchFile {
 /** The calls that are pending, as OpenAI batch files. A call's `custom_id` is its key in the cache. */
 export class BatchRequests {
   readonly #path: string;
+  readonly #limits: typeof FILE_LIMITS;
   readonly #ids = new Set<string>();
   readonly #files: BatchFile[] = [];
 
-  private constructor(path: string) {
+  private constructor(path: string, limits: typeof FILE_LIMITS) {
     this.#path = path;
+    this.#limits = limits;
   }
 
-  static async open(path: string, resultsPath: string | undefined): Promise<BatchRequests> {
+  static async open(
+    path: string,
+    resultsPath: string | undefined,
+    limits: typeof FILE_LIMITS = FILE_LIMITS,
+  ): Promise<BatchRequests> {
     if (resultsPath && resolve(resultsPath) === resolve(path)) {
       throw new RefuteError(
         'input',
@@ -36,7 +44,7 @@ export class BatchRequests {
     });
     const existing = await stat(path).catch(() => undefined);
     if (existing && !existing.isFile()) throw cannotWrite(path, 'it is not a regular file');
-    return new BatchRequests(path);
+    return new BatchRequests(path, limits);
   }
 
   add(id: string, request: LLMRequest): void {
@@ -46,7 +54,7 @@ export class BatchRequests {
     const line = `${JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body })}\n`;
     const bytes = Buffer.byteLength(line);
     let file = this.#files.findLast(({ model }) => model === request.model);
-    if (!file || file.lines.length === FILE_LIMITS.requests || file.bytes + bytes > FILE_LIMITS.bytes) {
+    if (!file || file.lines.length === this.#limits.requests || file.bytes + bytes > this.#limits.bytes) {
       file = { model: request.model, lines: [], bytes: 0 };
       this.#files.push(file);
     }
@@ -54,12 +62,15 @@ export class BatchRequests {
     file.bytes += bytes;
   }
 
-  /** Writes the files and says what is in them. With nothing pending the first is emptied, so that no call is sent twice. */
+  /** Writes the files and says what is in them. Those of an earlier round are emptied, so that no call is sent twice. */
   async write(): Promise<string> {
     const files = this.#files.toSorted((a, b) => a.model.localeCompare(b.model));
     try {
       for (const [index, { lines }] of (files.length > 0 ? files : [{ lines: [] }]).entries()) {
         await replaceFile(this.#pathOf(index), inBlocks(lines));
+      }
+      for (let index = Math.max(1, files.length); await isEarlierPart(this.#pathOf(index)); index++) {
+        await replaceFile(this.#pathOf(index), '');
       }
     } catch (thrown) {
       throw cannotWrite(this.#path, thrown);
@@ -77,6 +88,12 @@ export class BatchRequests {
     const { dir, name, ext } = parse(this.#path);
     return index === 0 ? this.#path : format({ dir, name: `${name}.${index + 1}`, ext });
   }
+}
+
+/** A file of the user's may have such a name too, so it is told by how it begins. */
+async function isEarlierPart(path: string): Promise<boolean> {
+  const start = await text(createReadStream(path, { end: 127 })).catch(() => '');
+  return /^\{"custom_id":"[0-9a-f]{64}","method":"POST"/.test(start);
 }
 
 /** A write for each line would take seconds. */

@@ -1,4 +1,7 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import {
   addUsage,
   count,
@@ -83,12 +86,12 @@ function resultOf({ response, error }: z.infer<typeof Line>): Result {
 
 async function* linesOf(path: string): AsyncGenerator<string> {
   try {
-    const file = await open(path);
-    try {
-      // Trimming takes a byte order mark too.
-      for await (const line of file.readLines()) yield line.trim();
-    } finally {
-      await file.close();
+    // Results can be far larger than any other input, so they are never held whole.
+    for await (const line of createInterface({
+      input: Readable.from(decoded(path)),
+      crlfDelay: Number.POSITIVE_INFINITY,
+    })) {
+      yield line.trim();
     }
   } catch (thrown) {
     const cause = toRefuteError(thrown).message;
@@ -96,5 +99,13 @@ async function* linesOf(path: string): AsyncGenerator<string> {
       'input',
       `Cannot read ${path} (${cause}). Give --batch-in a file of batch results.`,
     );
+  }
+}
+
+async function* decoded(path: string): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for await (const chunk of createReadStream(path)) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    yield decoder.decode(chunk, { stream: true });
   }
 }

@@ -52,8 +52,7 @@ export class ReplyCache {
     return {
       complete: async (request) => {
         const key = cacheKey(source, request);
-        const usable = (text: string): boolean =>
-          (request as { accepts?: (text: string) => boolean }).accepts?.(text) ?? true;
+        const usable = (text: string): boolean => request.accepts?.(text) ?? true;
         const entry = await this.read(key);
         if (entry && (entry.batch || usable(entry.text))) {
           request.onText?.(entry.text);
