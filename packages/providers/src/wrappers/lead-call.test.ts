@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { completion, connect, request, sharing, times, wireServer } from '#testing/model-calls.js';
@@ -9,7 +10,7 @@ const anthropic = ({ url }) =>
 
 test('siblings go once the first reply has begun, not before and not after it ends', async () => {
   const order = [];
-  let lead;
+  let lead: ServerResponse;
   const server = await wireServer(async (_, response, number) => {
     if (number === 1) {
       await setTimeout(200);
