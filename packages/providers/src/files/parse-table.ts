@@ -11,6 +11,7 @@ export interface TableReading {
 const SEPARATORS = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS = 30;
 const SAMPLE_LENGTH = 200_000;
+const MAX_CELLS = 10_000_000;
 
 /** The rows of a table as a spreadsheet saves it, from its header on. Title rows and empty rows are dropped. */
 export async function parseTable(text: string): Promise<string[][]> {
@@ -27,6 +28,7 @@ export async function tableReadings(input: string): Promise<TableReading[]> {
   const text = input.slice(hint.length);
 
   const read = (part: string, delimiter: string, max: number, strict: boolean): string[][] => {
+    checkCells(part, delimiter);
     const rows: string[][] = [];
     let row = 0;
     papa.parse<string[]>(part, {
@@ -50,6 +52,15 @@ export async function tableReadings(input: string): Promise<TableReading[]> {
     sample: read(text.slice(0, SAMPLE_LENGTH), delimiter, SAMPLE_ROWS, false),
     rows: (max = Number.POSITIVE_INFINITY) => read(text, delimiter, max, true),
   }));
+}
+
+/** A row is parsed whole, so one of millions of cells would run out of memory. */
+function checkCells(text: string, separator: string): void {
+  let cells = 0;
+  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, at + 1)) {
+    if (++cells > MAX_CELLS)
+      throw new RefuteError('input', 'The table is over the limit of 10 million cells. Split it.');
+  }
 }
 
 /** The first row of the commonest width that fills most of its cells, and how many rows are that wide. */

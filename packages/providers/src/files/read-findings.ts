@@ -15,17 +15,22 @@ export async function readFindings(source: string): Promise<FindingSet> {
   const table = readings.reduce((one, other) => (headerWidth(other) > headerWidth(one) ? other : one));
   if (headerWidth(table) > 1) return findingsFromRows(table.rows(MAX_ROWS));
   // With one column there is no separator to tell, and a comma is part of the claim.
-  if (headerWidth(table)) return findingsFromRows(table.rows(MAX_ROWS).map((row) => [row.join(' ')]));
-  // This fails with the names that a header needs.
-  if (/\.[ct]sv$/i.test(source) && readings.some(isGrid)) return findingsFromRows([]);
-  return parseFindings(text);
+  if (headerWidth(table)) return findingsFromRows(oneColumn(table));
+  if (!/\.[ct]sv$/i.test(source)) return parseFindings(text);
+  // With no header to go by, several columns fail with the names that one needs.
+  if (readings.some(isGrid)) return findingsFromRows([]);
+  return /^"/m.test(text) ? findingsFromRows([['claim'], ...oneColumn(table)]) : parseFindings(text);
+}
+
+function oneColumn(table: TableReading): string[][] {
+  return table.rows(MAX_ROWS).map((row) => [row.join(' ')]);
 }
 
 /** How many columns the header of findings names; 0 if there is none. */
 function headerWidth({ sample }: TableReading): number {
   const header = sample[findingsHeader(sample)];
-  // The rows of a Markdown table open with their separator.
-  const markdown = sample.some((row) => row.some((cell) => /^ *:?-{3,}:? *$/.test(cell)));
+  // A table inside a Markdown review is read with the rest of it.
+  const markdown = sample.some(([first, second = '']) => !first && /^ *:?-{2,}:? *$/.test(second));
   return header && !markdown ? header.length : 0;
 }
 

@@ -66,7 +66,11 @@ export function readLabels({ file, tool }: Section, oldLabel: string, newLabel: 
   } else if (oldName === NO_FILE || absent.test(oldLabel)) file.status ??= 'added';
   if (tool === 'git') {
     if (!file.status) file.path = gitPath(oldName, newName);
-  } else if (tool === 'plain') file.path = plainPath(oldName, newName, file.status === 'deleted');
+  } else if (tool === 'plain' || tool === 'svn') {
+    const path = plainPath(oldName, newName, file.status === 'deleted');
+    // CVS leaves the folder out of these lines.
+    if (!file.path.endsWith(`/${path}`)) file.path = path;
+  }
 }
 
 /** A file that one line reports on its own, without showing the change. */
@@ -74,7 +78,7 @@ export function mentionedFile(line: string): DiffFile | undefined {
   if (line.length > 4000) return undefined;
   const only = /^Only in (.+?): (.+)/.exec(line);
   if (only) return newFile(`${only[1]?.replace(/\/$/, '')}/${only[2]}`, { hidden: 'no-content' });
-  const differ = /^(Binary files|Files|Symbolic links) (.+) differ$/.exec(line);
+  const differ = /^(Binary files|Files|Symbolic links) (?:Binary files )?(.+) differ$/.exec(line);
   if (differ) {
     const names = (differ[2] ?? '').split(' and ');
     const half = names.length >> 1;

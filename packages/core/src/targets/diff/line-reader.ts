@@ -23,6 +23,11 @@ export class LineReader {
     return this.text.startsWith(prefix, this.at);
   }
 
+  /** The next few characters. */
+  peek(): string {
+    return this.text.slice(this.at, this.at + 24);
+  }
+
   skip(): void {
     this.at = this.text.indexOf('\n', this.at) + 1 || this.text.length + 1;
     this.number++;

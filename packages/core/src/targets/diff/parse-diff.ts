@@ -17,16 +17,11 @@ import { readHunk } from './read-hunk.js';
 const COLOURED = /(?:^|\n)(?:\x1b\[[\d;:]*m){1,4}(?:diff |--- |@@|Only in |Submodule )/;
 const MAIL = /^From [\da-f]{40,64} /;
 
-/** Forms whose changes would be passed over: the line that gives each away, the problem and the cure. */
-const UNREADABLE: [RegExp, string, string][] = [
-  [/^\*{15}(?: |$)/, 'this is a context diff', 'Make a unified one, with diff -u.'],
-  [/^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$/, 'this diff has no context', 'Make a unified one, with diff -u.'],
-  [
-    /^Content-Transfer-Encoding: (?:quoted-printable|base64)/i,
-    'this mail is encoded',
-    'Decode it with git mailinfo.',
-  ],
-];
+/** What follows a real `diff --git` line. */
+const GIT_HEADER = /^(?:index|new|old|deleted|(?:dis)?similarity) /;
+/** A line of svn's list of properties, which a log's row of dashes ends. */
+const PROPERTY = /^(?:(?:Added|Deleted|Modified|Name): |___|## |[+ \\]|-(?!-{20}))/;
+const UNIFIED_CURE = 'Make a unified one, with diff -u.';
 
 /** The files of a unified diff, one for each section, in order. What lies between sections is dropped. */
 export function parseDiff(diff: string): DiffFile[] {
@@ -57,14 +52,19 @@ class DiffParser {
   parse(): DiffFile[] {
     while (!this.reader.done) {
       const line = this.reader.read();
-      if (!line.startsWith('@@') || this.within === 'message') this.readLine(line);
-      else if (this.section?.labelled) {
-        readHunk(this.reader, line, this.section.file, Boolean(this.section.crlf));
-        this.within = 'hunk';
-      } else if (/^@@+ -\d/.test(line))
-        throw this.reader.error('this hunk has no --- and +++ lines to name its file');
+      if (this.within === 'message' || !/^@@+ -/.test(line)) this.readLine(line);
+      else this.hunk(line);
     }
+    if (this.files.some((file) => !file.path))
+      throw inputError('A header of the diff names no file. Make the diff again.');
     return this.files;
+  }
+
+  private hunk(header: string): void {
+    const { reader, section } = this;
+    if (!section?.labelled) throw reader.error('this hunk has no --- and +++ lines to name its file');
+    readHunk(reader, header, section.file, Boolean(section.crlf));
+    this.within = 'hunk';
   }
 
   private readLine(line: string): void {
@@ -78,17 +78,17 @@ class DiffParser {
     } else if (this.opensSection(line)) this.within = undefined;
     else if (within === 'message') {
       if (line === '---') this.within = undefined;
-      else if (line.startsWith('Content-')) this.refuseUnreadable(line);
+      else this.refuseEncoded(line);
     } else if (line.startsWith('--- ') && reader.nextIs('+++ ')) this.label(line);
     else if (line.startsWith('Property changes on: ')) {
-      const path = line.slice(21);
-      if (section?.file.path !== path) this.add({ tool: 'svn', file: newFile(path) });
+      const path = line.slice(21) || '.';
+      if (!section?.file.path.endsWith(path)) this.add({ tool: 'svn', file: newFile(path) });
       this.within = 'properties';
-    } else if (within === 'properties' && section) {
+    } else if (within === 'properties' && section && PROPERTY.test(line)) {
       if (!/^(___|## |\\)/.test(line)) addNote(section.file, `property ${line}`);
-    } else if (within === 'hunk' && /^(?:[+ ]|-(?!-))/.test(line)) {
-      if (line[0] !== ' ') throw reader.error('the hunk above has more lines than its header says');
-    } else {
+    } else if (within === 'hunk' && /^(?:\+|-(?!-))/.test(line)) {
+      throw reader.error('the hunk above has more lines than its header says');
+    } else if (within !== 'hunk' || line[0] !== ' ') {
       this.within = undefined;
       if (!section || !this.isHeaderOf(section, line)) this.readLooseLine(line);
     }
@@ -105,12 +105,8 @@ class DiffParser {
       : openSection(line);
     if (!opened) return false;
     if (opened.tool === 'git') {
-      if (
-        this.within === 'message' &&
-        !/^(index|new|old|deleted|(dis)?similarity) /.test(reader.text.slice(reader.at, reader.at + 20))
-      )
-        return false;
-      if (reader.done) throw reader.error('the diff is cut short');
+      if (this.within === 'message' && !GIT_HEADER.test(reader.peek())) return false;
+      this.refuseEnd();
     }
     // `svn diff --git` and IntelliJ open a file twice, and svn does so for a binary file's properties.
     if (section?.tool === 'svn' && !section.labelled) {
@@ -123,54 +119,63 @@ class DiffParser {
 
   private isHeaderOf({ file, tool, labelled }: Section, line: string): boolean {
     if (labelled && (tool !== 'svn' || file.hunks.length)) return false;
-    if (!readHeader(line, file)) return false;
-    // Only `new file mode` and its like make a change of a git header that nothing follows.
-    if (
-      this.reader.done &&
-      line.startsWith('index ') &&
-      !/^index (0+\.\.(e69de29|473a0f4)|(e69de29|473a0f4)\w*\.\.0+\b)/.test(line) &&
-      file.status !== 'deleted'
-    ) {
-      throw this.reader.error('the diff is cut short');
-    }
-    if (file.hidden && tool !== 'svn') this.section = undefined;
+    // A second such line is about another file, of a plain diff.
+    if ((file.hidden && line.endsWith(' differ')) || !readHeader(line, file)) return false;
+    if (tool === 'git' && !file.status && /^(?:index|old mode) /.test(line)) this.refuseEnd();
     return true;
   }
 
   private label(line: string): void {
     const { reader } = this;
-    const section =
-      this.section?.labelled === false ? this.section : this.add({ tool: 'plain', file: newFile('') });
+    const opened = this.section;
+    const awaited = opened && !opened.labelled && (opened.tool === 'svn' || !opened.file.hidden);
+    const section = awaited ? opened : this.add({ tool: 'plain', file: newFile('') });
     readLabels(section, line.slice(4), reader.read().slice(4));
     section.labelled = true;
     section.crlf = reader.crlf;
     this.within = undefined;
     if (!section.file.path) throw reader.error('this header names no file');
-    const needsHunk =
-      section.tool === 'plain' || (section.tool === 'git' && (reader.done || !section.file.status));
-    if (needsHunk && !/^\s*(@@|Property changes)/.test(reader.text.slice(reader.at, reader.at + 24))) {
-      throw reader.error(reader.done ? 'the diff is cut short' : 'no hunk follows this header');
+    // Git may label an empty file, and svn a change of properties.
+    if (section.tool !== 'plain' && section.tool !== 'git') return;
+    this.refuseEnd();
+    if ((section.tool === 'plain' || !section.file.status) && !/^\s*(?:@@|Property )/.test(reader.peek())) {
+      throw reader.error('no hunk follows this header');
     }
   }
 
+  /** A line outside any hunk or header: mostly a message, which is dropped. */
   private readLooseLine(line: string): void {
-    this.refuseUnreadable(line);
-    if (line.startsWith('--- ') && this.reader.done && this.files.length)
-      throw this.reader.error('the diff is cut short');
+    const { reader } = this;
+    this.refuseEncoded(line);
+    if (line.startsWith('@@') && this.section?.labelled) throw reader.error('this hunk header is broken');
+    if (line.startsWith('***************') && reader.nextIs('*** ')) {
+      throw reader.error('this is a context diff', UNIFIED_CURE);
+    }
+    if (/^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$/.test(line) && /^[<>]/.test(reader.peek())) {
+      throw reader.error('this diff has no context', UNIFIED_CURE);
+    }
+    if (line.startsWith('--- ') && this.files.length) this.refuseEnd();
+    // Git passes over added lines that an empty line parts from their hunk. A reviewer should still see them.
+    if (line.startsWith('+') && this.section?.labelled)
+      addNote(this.section.file, `outside any hunk: ${line}`);
     const file = mentionedFile(line);
     if (!file) return;
     this.files.push(file);
     this.section = undefined;
   }
 
-  private refuseUnreadable(line: string): void {
-    const form = UNREADABLE.find(([sign]) => sign.test(line));
-    if (form) throw this.reader.error(form[1], form[2]);
+  private refuseEncoded(line: string): void {
+    if (/^Content-Transfer-Encoding: (?:quoted-printable|base64)/i.test(line)) {
+      throw this.reader.error('this mail is encoded', 'Decode it with git mailinfo.');
+    }
+  }
+
+  private refuseEnd(): void {
+    if (this.reader.done) throw this.reader.error('the diff is cut short');
   }
 
   private add(section: Section): Section {
     this.files.push(section.file);
-    section.labelled = false;
     this.section = section;
     return section;
   }

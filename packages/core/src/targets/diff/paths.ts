@@ -42,7 +42,8 @@ export function plainPath(oldName: string, newName: string, deleted: boolean): s
 /** The path that git's two names stand for, whatever prefixes it was set to write. */
 export function gitPath(oldName: string, newName: string): string {
   if (oldName === newName) return newName;
-  if (/^[abciow12]\/[abciow12]\/$/.test(oldName.slice(0, 2) + newName.slice(0, 2))) return newName.slice(2);
+  if (/^[abciow12]\/[abciow12]\/$/.test(oldName.slice(0, 2) + newName.slice(0, 2)))
+    return newName.slice(2) || '.';
   let shared = 0;
   while (shared < newName.length && oldName.at(-1 - shared) === newName.at(-1 - shared)) shared++;
   const whole = shared === oldName.length || shared === newName.length;
@@ -57,13 +58,15 @@ export function gitHeaderPath(names: string): string {
     unquote(names.slice(0, space)),
     unquote(names.slice(space + 1)),
   ];
+  let longest = '';
   let space = names.indexOf(' ');
   for (let tries = 0; space >= 0 && tries < 64; tries++, space = names.indexOf(' ', space + 1)) {
     const [oldName, newName] = halves(space);
-    if (withoutPrefix(oldName) === withoutPrefix(newName)) return gitPath(oldName, newName);
+    const path = gitPath(oldName, newName);
+    if (oldName.endsWith(path) && path.length > longest.length) longest = path;
   }
-  const second = names.search(/ "?b\//);
-  return gitPath(...halves(second < 0 ? names.indexOf(' ', names.length / 2 - 1) : second));
+  // `git diff --no-index` compares files of different names.
+  return longest || gitPath(...halves(Math.max(names.search(/ "?b\//), names.indexOf(' '))));
 }
 
 function withoutPrefix(name: string): string {

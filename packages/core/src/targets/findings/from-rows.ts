@@ -1,5 +1,5 @@
 import { inputError } from '../input-text.js';
-import { fieldOf, readEntry } from './fields.js';
+import { fieldOf, isTextField, readEntry } from './fields.js';
 import { checkCount, type Draft, type FindingSet, toFindingSet } from './format.js';
 
 /** How far down a header may be, below titles and notes. */
@@ -8,12 +8,17 @@ const HEADER_ROWS = 20;
 /** Which row names a table's columns, one of them a finding's text; -1 if none does. */
 export function findingsHeader(rows: string[][]): number {
   const scores = rows.slice(0, HEADER_ROWS).map((row, index) => {
-    const fields = row.map(fieldOf).filter(Boolean);
-    if (!fields.some((field) => field === 'title' || field === 'detail')) return 0;
-    if (fields.length > 1) return 2;
-    // One known name could be a word of prose, as in "Summary, in short, is hard".
-    const filled = row.filter((cell) => cell.trim());
-    return Number(filled.length > 1 ? filled.every((cell) => /^\S.{0,30}$/.test(cell)) : index === 0);
+    const names = row.filter((cell) => cell.trim());
+    if (!names.some(isTextField) || names.some((name) => name.length > 60)) return 0;
+    // With no separator to go by, only a bare name on the first line heads a column.
+    if (names.length === 1) return Number(!index && /^[\w ]+$/.test(names[0] ?? ''));
+    const known = names.filter(fieldOf).length;
+    // Prose has a space after its commas: "It checks the id, title, description and file."
+    const prose = names.slice(1).every((name) => name.startsWith(' ')) && !names[0]?.endsWith(' ');
+    const labels =
+      names.every((name) => fieldOf(name) || /^ \w+$/.test(name)) && !names.at(-1)?.endsWith('.');
+    if (prose && (index || known < 2 || !labels || rows[1]?.length !== row.length)) return 0;
+    return known > 1 ? 3 : 2;
   });
   const best = Math.max(0, ...scores);
   return best ? scores.indexOf(best) : -1;
@@ -24,15 +29,12 @@ export function findingsFromRows(rows: string[][]): FindingSet {
   return toFindingSet('csv', readRows(rows));
 }
 
+/** A row of dashes, as under a Markdown header, counts as empty. */
 export function readRows(table: string[][]): Draft[] {
-  const rows = table.filter((row) => row.some((cell) => cell.trim()));
+  const rows = table.filter((row) => row.some((cell) => /[^-:\s]/.test(cell)));
   const at = findingsHeader(rows);
   const header = rows[at];
-  if (!header) {
-    throw inputError(
-      'The table has no column of findings. Head one of them title, claim, message or description.',
-    );
-  }
+  if (!header) throw noColumn();
   checkCount(rows.length - at - 1);
   return rows.slice(at + 1).map((row, index) => {
     if (row.slice(header.length).some((cell) => cell.trim())) {
@@ -47,4 +49,10 @@ export function readRows(table: string[][]): Draft[] {
     }
     return readEntry(Object.fromEntries(entry));
   });
+}
+
+export function noColumn(): Error {
+  return inputError(
+    'The table has no column of findings. Head one of them title, claim, message or description.',
+  );
 }

@@ -8,8 +8,8 @@ import { rdjson } from './formats/rdjson.js';
 import { refuteReport } from './formats/refute-report.js';
 import { sarif } from './formats/sarif.js';
 import { semgrep } from './formats/semgrep.js';
-import { findingsFromText } from './from-text.js';
 import { parseJsonValues } from './split-json.js';
+import { findingsFromText } from './text/from-text.js';
 
 /** The first that knows a document reads it. */
 const FORMATS: JsonFormat[] = [refuteReport, sarif, eslint, semgrep, rdjson, github, plain];
@@ -40,13 +40,10 @@ export function parseFindings(input: string): FindingSet {
 
 /** The JSON of a model's answer: one fenced block, with no list or heading of findings around it. */
 function fencedJson(text: string): string | undefined {
-  const [before = '', , after = '', ...more] = text.split(/^```(?:json[lc]?)?[ \t]*\r?$/im, 4);
-  const json = text.slice(before.length, text.length - after.length).replace(/^.*|```.*\r?$/g, '');
-  const framed =
-    before.length < text.length && !more.length && !/^\s?(?:[-*+]|\d+[.)]|#{2,6}) /m.test(before + after);
-  return framed && JSON_START.test(json) && (!before.trim() || /^\s*\[|"findings"/.test(json))
-    ? json
-    : undefined;
+  const [before = '', json = '', after = '', ...more] = text.split(/^```(?:json[lc]?)?[ \t]*$/im, 4);
+  if (more.length || !JSON_START.test(json) || /^ ?(?:[-*+]|\d+[.)]|#{2,6}) /m.test(before + after))
+    return undefined;
+  return !before.trim() || /^\s*\[|"findings"/.test(json) ? json : undefined;
 }
 
 function fromJson(values: unknown[]): FindingSet {

@@ -3,8 +3,8 @@ import { inputError } from '../input-text.js';
 import { checkCount } from './format.js';
 
 const MAX_DEPTH = 200;
-/** Twice what 64 MiB of SARIF holds. Parsing far more would run out of memory. */
-const MAX_CONTAINERS = 4_000_000;
+/** Brackets and commas: more than 64 MiB of SARIF holds. Parsing far more would run out of memory. */
+const MAX_MARKS = 8_000_000;
 const LIST_KEY = /^"(?:findings|results|diagnostics|issues|claims|comments)"$/i;
 
 /** The values of a JSON text: one, one a line, or one after another as `jq` and `gh --paginate` write them. */
@@ -29,7 +29,7 @@ function findValues(text: string): [number, number][] {
   const values: [number, number][] = [];
   let depth = 0;
   let start = 0;
-  let containers = 0;
+  let marks = 0;
   let stringStart = 0;
   let stringEnd = 0;
   /** The depth of the list of findings that is open, and of an ESLint file's messages inside it. */
@@ -41,15 +41,14 @@ function findValues(text: string): [number, number][] {
     if (char === ' ' || char === '\n' || char === '\r' || char === '\t') continue;
     if (char === '{' || char === '[') {
       if (!depth++) start = at;
-      if (depth > MAX_DEPTH || ++containers > MAX_CONTAINERS) {
-        throw inputError('The JSON is too large or too deeply nested. Keep only the findings.');
-      }
+      if (depth > MAX_DEPTH || ++marks > MAX_MARKS) throw tooComplex();
       if (char === '{' || depth > 4) continue;
       const key = text.slice(stringStart, stringEnd);
       if (!list && (depth === 1 || LIST_KEY.test(key))) list = depth;
       else if (list && key === '"messages"') {
         messages = depth;
-        entries--;
+        // The comma after a file stands for its first message, if it has one.
+        if (/^\s*\]/.test(text.slice(at + 1, at + 20))) entries--;
       }
     } else if (!depth) {
       if (char !== '\x1e') throw brokenJson(text, at, 'other text follows it');
@@ -58,6 +57,7 @@ function findValues(text: string): [number, number][] {
       if (depth === messages) messages = 0;
       if (!--depth) checkCount(values.push([start, at + 1]));
     } else if (char === ',') {
+      if (++marks > MAX_MARKS) throw tooComplex();
       if (depth === list || depth === messages) checkCount(++entries);
     } else if (char === '"') {
       stringStart = at;
@@ -76,6 +76,10 @@ function closingQuote(text: string, opening: number): number {
     if ((at - before) % 2) return at;
   }
   return text.length;
+}
+
+function tooComplex(): Error {
+  return inputError('The JSON is too large or too deeply nested. Keep only the findings.');
 }
 
 function brokenJson(text: string, offset: number, problem: string): Error {

@@ -10,7 +10,7 @@ export const eslint: JsonFormat = {
       (file) => file.filePath && Array.isArray(file.messages),
     )?.flatMap((file) =>
       (file.messages as unknown[]).map((message) => ({
-        title: textOf(dig(message, 'message')),
+        title: textOf(dig(message, 'message') ?? dig(message, 'ruleId')) || 'ESLint gave no message.',
         location: locationOf(file.filePath, dig(message, 'line')),
         severity: dig(message, 'severity') === 1 ? 'warning' : 'error',
         rule: textOf(dig(message, 'ruleId')),

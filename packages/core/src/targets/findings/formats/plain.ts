@@ -1,5 +1,5 @@
-import { isObject } from '../../../json.js';
-import { fieldName, fieldOf, readEntry } from '../fields.js';
+import { isObject, type JsonObject } from '../../../json.js';
+import { fieldName, fieldOf, isTextField, readEntry } from '../fields.js';
 import { checkCount, type JsonFormat } from '../format.js';
 
 const LISTS = [
@@ -24,14 +24,19 @@ export const plain: JsonFormat = {
   },
 };
 
-function entriesOf(document: Record<string, unknown>): unknown {
-  const lists = Object.entries(document).filter(([key]) => LISTS.includes(fieldName(key)));
-  const findings = lists.find(([key]) => fieldName(key) === 'findings');
+function entriesOf(document: JsonObject): unknown {
+  const fields = Object.entries(document);
+  const findings = fields.find(([key]) => fieldName(key) === 'findings');
   if (findings) return findings[1];
-  const arrays = lists.map(([, list]) => list).filter(Array.isArray);
   // A finding with a place may carry a list of its own, such as comments on it.
-  const placed = Object.keys(document).some(
-    (key) => fieldOf(key) === 'line' || fieldName(key) === 'location',
-  );
-  return arrays.length && !placed ? arrays.flat() : [document];
+  const placed = fields.some(([key]) => fieldOf(key) === 'line' || fieldName(key) === 'location');
+  const known = fields.filter(([key, list]) => LISTS.includes(fieldName(key)) && Array.isArray(list));
+  const lists = known.length
+    ? known
+    : fields.filter(([key, list]) => !fieldOf(key) && opensWithFinding(list));
+  return lists.length && !placed ? lists.flatMap(([, list]) => list) : [document];
+}
+
+function opensWithFinding(list: unknown): boolean {
+  return Array.isArray(list) && isObject(list[0]) && Object.keys(list[0]).some(isTextField);
 }

@@ -1,0 +1,106 @@
+import { checkCount, type Draft } from '../format.js';
+import { findingsHeader, readRows } from '../from-rows.js';
+import { parsePlace, readProse } from '../place.js';
+import type { Block } from './blocks.js';
+import { fieldOn, isKeyField, readFinding } from './read-finding.js';
+
+interface Section {
+  heading?: Block;
+  body: Block[];
+}
+
+const NUMBERED = /^\W{0,4}(?:(?:finding|issue|bug|vuln\w*|problem) #?\d|[A-Z]{0,4}-?\d+[.:)\]] )/i;
+const GROUP = /\b(?:review|report|audit|findings|issues)\b/i;
+/** Sections whose lists are about the review, not the code. */
+const ASIDE = /^\W*(?:summary|overview|scope|strengths|what.s good)\W*$/i;
+/** The sections of refute's own report that hold no standing finding. */
+const NOT_FINDINGS = /^(?:refuted by refuter|review integrity)$/i;
+
+/** The findings of a review: a heading each, a list item each or a table row each. */
+export function readMarkdown(blocks: Block[]): Draft[] {
+  const sections: Section[] = [{ body: [] }];
+  for (const block of blocks) {
+    if (block.kind === 'heading') sections.push({ heading: block, body: [] });
+    else sections.at(-1)?.body.push(block);
+  }
+
+  const found: Draft[] = [];
+  const asides: Draft[] = [];
+  for (let at = 0; at < sections.length; at++) {
+    const { heading, body } = sections[at] as Section;
+    const skipped = heading && NOT_FINDINGS.test(heading.text);
+    if (heading && (skipped || statesFinding(heading, body))) {
+      const owned = [[heading], body];
+      while (isPartOf(heading, sections[at + 1], Boolean(skipped))) {
+        const part = sections[++at] as Required<Section>;
+        owned.push([part.heading], part.body);
+      }
+      if (!skipped)
+        found.push(
+          readFinding(
+            heading.text,
+            owned.flat().flatMap((block) => block.lines),
+          ),
+        );
+    } else {
+      const name = heading?.text.slice(0, 500) ?? '';
+      // A heading that is only a path gives its file to the findings below it.
+      const { location } = /^\W?[^\s`*]+\.\w+\W?$/.test(name) ? parsePlace(name) : {};
+      for (const draft of readBody(body)) {
+        const list = ASIDE.test(name) && !draft.location ? asides : found;
+        checkCount(list.push({ ...draft, location: draft.location ?? location }));
+      }
+    }
+    checkCount(found.length);
+  }
+  return found.length ? found : asides;
+}
+
+/** Whether a section, such as "Impact", goes on with the one that `heading` opens. */
+function isPartOf(heading: Block, section: Section | undefined, always: boolean): boolean {
+  if (!section?.heading || section.heading.level <= heading.level) return false;
+  return always || !statesFinding(section.heading, section.body);
+}
+
+/** Whether a heading states one finding, rather than naming a group of them. */
+function statesFinding({ text }: Block, body: Block[]): boolean {
+  if (hasLine(text)) return true;
+  const items = body.filter((block) => block.kind === 'item' && !fieldOn(block.text));
+  const numbered = NUMBERED.test(text);
+  if (!numbered && GROUP.test(text) && (items.length || body.length < 2)) return false;
+  const lead = items[0] ? body.slice(0, body.indexOf(items[0])) : body;
+  if (lead.some((block) => isKeyField(block.text))) return true;
+  return (
+    numbered &&
+    lead.length > 0 &&
+    !ASIDE.test(text.replace(NUMBERED, '')) &&
+    !items.some((item) => hasLine(item.text))
+  );
+}
+
+function hasLine(text: string): boolean {
+  return Boolean(readProse(text).location?.line);
+}
+
+function readBody(body: Block[]): Draft[] {
+  const rows = body
+    .filter(({ kind }) => kind === 'row')
+    .map(({ text }) => text.replace(/^\||\|$/g, '').split(/(?<!\\)\|/))
+    .map((cells) => cells.map((cell) => cell.trim().replaceAll('\\|', '|')));
+  const tabled = findingsHeader(rows) < 0 ? [] : readRows(rows);
+  // Prose frames a list, and is a finding only where it names a line. With no list, its neighbours are too.
+  const unlisted = body.every((block) => block.kind === 'text') && body.some((block) => hasLine(block.text));
+  const found: Block[] = [];
+  let above: Block | undefined;
+  for (const block of body) {
+    const { kind, text, lines, adjoins } = block;
+    const wraps = adjoins && above?.kind === 'item' && !(hasLine(text) && hasLine(above.text));
+    const last = found.at(-1);
+    if (kind === 'text' && last && (wraps || fieldOn(text))) for (const line of lines) last.lines.push(line);
+    else {
+      above = kind === 'item' || (kind === 'text' && (unlisted || hasLine(text))) ? block : undefined;
+      if (above) checkCount(found.push(above));
+    }
+  }
+  return tabled.concat(found.map(({ text, lines }) => readFinding(text, lines)));
+}
