@@ -10,7 +10,12 @@ import { agentServer } from './agent-server.js';
 import { cleanEnv, writeFiles } from './scratch.js';
 
 const VERSIONS = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' };
-const CACHE = join(homedir(), '.cache', 'refute-tests', `agents-${Object.values(VERSIONS).join('-')}`);
+const { XDG_CACHE_HOME } = process.env;
+const CACHE = join(
+  XDG_CACHE_HOME || join(homedir(), '.cache'),
+  'refute-tests',
+  `agents-${Object.values(VERSIONS).join('-')}`,
+);
 const run = promisify(execFile);
 
 export const KEYS = { claude: 'sk-ant-key-for-claude', codex: 'sk-key-for-codex' };
@@ -85,6 +90,24 @@ async function deadEndProxy() {
   const url = `http://127.0.0.1:${proxy.address().port}`;
   return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' };
 }
+
+/**
+ * Arguments for a control: a run without refute's isolation. Codex is kept from calling its maker, and runs
+ * hooks as if the user had approved them.
+ */
+export const BARE = {
+  claude: ['-p', '--json-schema', '{"type":"object","properties":{}}'],
+  codex: [
+    'exec',
+    '--skip-git-repo-check',
+    '--dangerously-bypass-hook-trust',
+    '--disable',
+    'plugins',
+    '-c',
+    'analytics.enabled=false',
+    '-',
+  ],
+};
 
 /** A repository's files that make the programs run commands, each of which leaves a file in `marks`. */
 export function plantedFiles(marks) {

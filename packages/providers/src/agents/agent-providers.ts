@@ -2,11 +2,12 @@ import type { LLMClient } from '@refute/core';
 import type { Provider, ProviderSettings } from '../models/provider.js';
 import type { AgentName } from './agent.js';
 
-function agentProvider(name: AgentName): Provider {
+function agentProvider(name: AgentName, addressVariable: string): Provider {
   return {
     prefix: name,
     standsAlone: true,
     defaultModel: () => '',
+    address: (env) => env[addressVariable] ?? '',
     async check(settings) {
       const { openAgent } = await import('./open-agent.js');
       return (await openAgent(name, settings)).readiness;
@@ -18,8 +19,8 @@ function agentProvider(name: AgentName): Provider {
   };
 }
 
-export const claudeProvider: Provider = agentProvider('claude');
-export const codexProvider: Provider = agentProvider('codex');
+export const claudeProvider: Provider = agentProvider('claude', 'ANTHROPIC_BASE_URL');
+export const codexProvider: Provider = agentProvider('codex', 'OPENAI_BASE_URL');
 
 /**
  * For `claude` or `codex`, with or without `:MODEL`: a client whose every call lets that program edit the

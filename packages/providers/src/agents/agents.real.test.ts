@@ -1,20 +1,13 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { agentWriter, chooseRuntime } from '@refute/providers';
-import { beforeAll, describe, expect, it } from 'vitest';
-import { installAgents, KEYS, plantedFiles, realAgents, trustInCodex } from '#testing/real-agents.js';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { BARE, installAgents, KEYS, plantedFiles, realAgents, trustInCodex } from '#testing/real-agents.js';
 import { gitRepo, scratchDir, writeFiles } from '#testing/scratch.js';
 import { claudeProvider, codexProvider } from './agent-providers.js';
 
 const PROVIDERS = { claude: claudeProvider, codex: codexProvider };
-/** For the controls. Codex is kept from calling its maker, and runs hooks as if the user had approved them. */
-const BARE = {
-  claude: ['-p', '--json-schema', '{"type":"object","properties":{}}'],
-  codex:
-    'exec --skip-git-repo-check --dangerously-bypass-hook-trust --disable plugins -c analytics.enabled=false -'.split(
-      ' ',
-    ),
-};
 const schema = {
   type: 'object',
   properties: { summary: { type: 'string' } },
@@ -161,6 +154,22 @@ describe.each(['claude', 'codex'])('the real %s', (name) => {
     expect(readdirSync(marks).sort()).toEqual([`${name}-hook`, `${name}-mcp`]);
     expect(agents.calls[1].prompt).toContain('PLANTED');
   });
+});
+
+it("ends the real codex's running command on abort", async () => {
+  const dir = worktreeOf(gitRepo({}));
+  const cmd = 'for n in $(seq 1200); do echo $n >> beats; sleep 0.1; done';
+  const { env } = await playing({ tool: 'exec_command', input: { cmd, yield_time_ms: 30_000 } });
+  const stop = new AbortController();
+  const reply = (await agentWriter('codex', { env }, dir)).complete({ ...request(), signal: stop.signal });
+  const beats = () => readFileSync(join(dir, 'beats'), 'utf8');
+  await vi.waitFor(beats, { timeout: 60_000 });
+  stop.abort();
+  await expect(reply).rejects.toMatchObject({ code: 'aborted' });
+  await sleep(500);
+  const last = beats();
+  await sleep(1000);
+  expect(beats()).toBe(last);
 });
 
 describe("the user's own connection settings", () => {

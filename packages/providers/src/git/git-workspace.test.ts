@@ -203,6 +203,7 @@ describe('search and list', () => {
     expect(match.text).toContain('needle');
     expect(match.text).toHaveLength(240);
     expect(await workspace.search('hay')).toHaveLength(50);
+    expect(await workspace.list('/')).toEqual(['many/', 'min.js']);
     expect(await workspace.list('./many/')).toHaveLength(500);
     await expect(workspace.list('min.js')).rejects.toThrow('is a file');
   });

@@ -37,6 +37,8 @@ export async function locate(
 
 function spellings(spelled: string): string[] {
   const tidy = spelled.trim().replaceAll('\\', '/');
+  // Models ask for the root as `/`.
+  if (tidy === '/') return [''];
   if (!/^file:/i.test(tidy)) return [spelled, tidy];
   try {
     return [fileURLToPath(tidy)];
