@@ -134,5 +134,6 @@ test('a reply that runs out again is an error, however whole it looks', async ()
   const server = await wireServer(() => [200, completion('{"refuted":false}', { finish_reason: 'length' })]);
   const error = await failure((await connect(server.env)).ask());
   expect(error).toMatchObject({ code: 'reply', message: expect.stringMatching(/output budget.*ran out/) });
+  expect(error.usage).toMatchObject({ calls: 2, promptTokens: 20 });
   expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([8192, 32_768]);
 });

@@ -81,7 +81,7 @@ async function openStorage(options: ConnectOptions): Promise<{ cache?: ReplyCach
     throw new RefuteError('input', `${flag} needs --cache DIR, where replies are kept between rounds.`);
   }
   const { ReplyCache } = await import('../wrappers/cache.js');
-  const cache = await ReplyCache.open(cacheDir, onNotice);
+  const cache = ReplyCache.open(cacheDir, onNotice);
   if (!batchIn && !batchOut) return { cache };
   const { Batch } = await import('../wrappers/batch.js');
   return { cache, batch: await Batch.open(cache, options) };

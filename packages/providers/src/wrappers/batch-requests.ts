@@ -67,10 +67,10 @@ export class BatchRequests {
     const files = this.#files.toSorted((a, b) => a.model.localeCompare(b.model));
     try {
       for (const [index, { lines }] of (files.length > 0 ? files : [{ lines: [] }]).entries()) {
-        await replaceFile(this.#pathOf(index), inBlocks(lines));
+        replaceFile(this.#pathOf(index), inBlocks(lines));
       }
       for (let index = Math.max(1, files.length); await isEarlierPart(this.#pathOf(index)); index++) {
-        await replaceFile(this.#pathOf(index), '');
+        replaceFile(this.#pathOf(index), ['']);
       }
     } catch (thrown) {
       throw cannotWrite(this.#path, thrown);
@@ -96,9 +96,9 @@ async function isEarlierPart(path: string): Promise<boolean> {
   return /^\{"custom_id":"[0-9a-f]{64}","method":"POST"/.test(start);
 }
 
-/** A write for each line would take seconds. */
+/** A write for each line would take seconds. No lines give one empty block, which creates the file. */
 function* inBlocks(lines: readonly string[]): Generator<string> {
-  for (let at = 0; at < lines.length; at += 100) yield lines.slice(at, at + 100).join('');
+  for (let at = 0; at <= lines.length; at += 100) yield lines.slice(at, at + 100).join('');
 }
 
 function cannotWrite(path: string, thrown: unknown): RefuteError {

@@ -53,7 +53,7 @@ export async function readBatchResults(path: string, cache: ReplyCache): Promise
       failures.first ||= `line ${number}: ${oneLine(result.failure, 200)}`;
       continue;
     }
-    await cache.write(line.custom_id, { text: result.text, batch: true });
+    cache.write(line.custom_id, { text: result.text, batch: true });
     usage = addUsage(usage, result.usage);
   }
   if (usage.calls + failures.count === 0) {

@@ -36,13 +36,15 @@ export class Batch {
       const cure = 'Name an openai: model, or one without a prefix, as vLLM knows it.';
       throw new RefuteError('input', `${source.name} cannot be asked through an OpenAI batch file. ${cure}`);
     }
+    // One error for all: 50,000 stack traces take seconds to make.
+    const pending = new RefuteError(
+      'pending',
+      'Pending in the batch file. Run the batch, then pass its results to --batch-in.',
+    );
     return {
       async complete(request) {
         requests.add(cacheKey(source, request), { ...request, model: source.model });
-        throw new RefuteError(
-          'pending',
-          'Pending in the batch file. Run the batch, then pass its results to --batch-in.',
-        );
+        throw pending;
       },
     };
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { access, constants, mkdir, readFile } from 'node:fs/promises';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type LLMClient, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
 import { replaceFile } from './replace-file.js';
@@ -27,7 +27,10 @@ export function cacheKey({ name, address }: Source, { messages, schema }: LLMReq
   return sha256(JSON.stringify([VERSION, address, name, turns, schema.name, schema.schema]));
 }
 
-/** Replies on disk, a file each, so that two runs can share the folder without a lock. */
+/**
+ * Replies on disk, a file each, so that two runs can share the folder without a lock. The files are small and
+ * many, and a trip through the thread pool for each costs more than the disk does: so access is synchronous.
+ */
 export class ReplyCache {
   readonly #dir: string;
   #onNotice: ((message: string) => void) | undefined;
@@ -37,10 +40,10 @@ export class ReplyCache {
     this.#onNotice = onNotice;
   }
 
-  static async open(dir: string, onNotice?: (message: string) => void): Promise<ReplyCache> {
+  static open(dir: string, onNotice?: (message: string) => void): ReplyCache {
     try {
-      await mkdir(dir, { recursive: true });
-      await access(dir, constants.R_OK);
+      mkdirSync(dir, { recursive: true });
+      accessSync(dir, constants.R_OK);
     } catch (thrown) {
       const cause = toRefuteError(thrown).message;
       throw new RefuteError('input', `Cannot use ${dir} as a cache (${cause}). Give --cache a folder.`);
@@ -53,35 +56,35 @@ export class ReplyCache {
       complete: async (request) => {
         const key = cacheKey(source, request);
         const usable = (text: string): boolean => request.accepts?.(text) ?? true;
-        const entry = await this.read(key);
+        const entry = this.#read(key);
         if (entry && (entry.batch || usable(entry.text))) {
           request.onText?.(entry.text);
           return { text: entry.text, usage: FREE };
         }
         const reply = await client.complete(request);
-        if (usable(reply.text))
-          await this.write(key, { text: reply.text }).catch((error) => this.#warn(error));
+        if (usable(reply.text)) this.#keep(key, reply.text);
         return reply;
       },
     };
   }
 
   /** A missing, damaged or foreign entry is a miss. */
-  async read(key: string): Promise<Entry | undefined> {
+  #read(key: string): Entry | undefined {
+    if (!existsSync(this.#path(key))) return undefined;
     try {
-      const { schemaVersion, text, batch, checksum } = JSON.parse(await readFile(this.#path(key), 'utf8'));
+      const { schemaVersion, text, batch, checksum } = JSON.parse(readFileSync(this.#path(key), 'utf8'));
       return schemaVersion === VERSION && checksum === sha256(key + text) ? { text, batch } : undefined;
     } catch {
       return undefined;
     }
   }
 
-  async write(key: string, entry: Entry): Promise<void> {
+  write(key: string, entry: Entry): void {
     const path = this.#path(key);
     const stored = { schemaVersion: VERSION, ...entry, checksum: sha256(key + entry.text) };
     try {
-      await mkdir(dirname(path), { recursive: true });
-      await replaceFile(path, JSON.stringify(stored));
+      mkdirSync(dirname(path), { recursive: true });
+      replaceFile(path, [JSON.stringify(stored)]);
     } catch (thrown) {
       const cause = toRefuteError(thrown).message;
       throw new RefuteError('input', `Cannot write to the cache (${cause}). Give --cache a writable folder.`);
@@ -89,9 +92,13 @@ export class ReplyCache {
   }
 
   /** A full disk should not lose a reply that was paid for, nor be reported a thousand times. */
-  #warn({ message }: RefuteError): void {
-    this.#onNotice?.(message);
-    this.#onNotice = undefined;
+  #keep(key: string, text: string): void {
+    try {
+      this.write(key, { text });
+    } catch (thrown) {
+      this.#onNotice?.(toRefuteError(thrown).message);
+      this.#onNotice = undefined;
+    }
   }
 
   #path(key: string): string {

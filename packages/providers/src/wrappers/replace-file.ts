@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { appendFileSync, renameSync, rmSync } from 'node:fs';
 
 /** Writes beside the file and renames, so that no reader and no crash ever sees half of it. */
-export async function replaceFile(path: string, content: string | Iterable<string>): Promise<void> {
+export function replaceFile(path: string, blocks: Iterable<string>): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    await writeFile(draft, content);
-    await rename(draft, path);
+    for (const block of blocks) appendFileSync(draft, block);
+    renameSync(draft, path);
   } catch (thrown) {
-    await rm(draft, { force: true });
+    rmSync(draft, { force: true });
     throw thrown;
   }
 }

@@ -7,7 +7,7 @@ import {
   type ReplyUsage,
   toRefuteError,
 } from '@refute/core';
-import { billedFor } from './billed-error.js';
+import { BilledError, billedFor } from './billed-error.js';
 import { Outage } from './outage.js';
 import { sleep } from './waiting.js';
 
@@ -43,8 +43,8 @@ export function withRetry(client: LLMClient, pace: Pace): LLMClient {
           return withWasted(reply, failures);
         } catch (thrown) {
           const error = toRefuteError(thrown);
-          if (!error.retryable || request.signal?.aborted) throw error;
           failures.push(error);
+          if (!error.retryable || request.signal?.aborted) throw billedForAll(error, failures);
           outage.failed(error);
           const waitMs = Math.ceil(Math.max(error.retryAfterMs ?? 0, backoff(failures.length)));
           if (waitMs > LONGEST_WAIT_MS) throw tooLongToWait(error, waitMs);
@@ -54,7 +54,7 @@ export function withRetry(client: LLMClient, pace: Pace): LLMClient {
           }
           if (!hasTriesLeft(error, failures, outage)) {
             outage.gaveUp(error);
-            throw error;
+            throw billedForAll(error, failures);
           }
           request.onRetry?.({ reason: error.message, waitMs });
           // A timer may fire a millisecond early, which is before the provider said.
@@ -86,4 +86,11 @@ function withWasted(reply: LLMReply, failures: readonly RefuteError[]): LLMReply
   return wasted.length === 0
     ? reply
     : { ...reply, usage: [...wasted, reply.usage].reduce(addUsage, NO_USAGE) };
+}
+
+function billedForAll(error: RefuteError, failures: readonly RefuteError[]): RefuteError {
+  const wasted = failures.flatMap((failure) => billedFor(failure) ?? []);
+  return wasted.length === 0
+    ? error
+    : new BilledError(error.code, error.message, wasted.reduce(addUsage, NO_USAGE));
 }
