@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { clip, RefuteError, type SearchMatch, type SourceFile, type Workspace } from '@refute/core';
 import { type FileIndex, indexFiles } from './file-index.js';
 import { locate, refusal, SECRET } from './locate.js';
@@ -33,7 +34,8 @@ export async function openWorkspace(dir: string): Promise<GitWorkspace | undefin
   if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
   if (result.code !== 0) throw gitFailure(args, result);
   const root = await realpath(result.stdout.toString().replace(/\n$/, ''));
-  return new Repository(root, start);
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  return new Repository(root, start, legacyHookDecode);
 }
 
 function hasGitEntry(dir: string): boolean {
@@ -46,6 +48,7 @@ class Repository implements GitWorkspace {
   constructor(
     readonly root: string,
     private readonly start: string,
+    private readonly decode: (bytes: Uint8Array, fallback: string) => string,
   ) {}
 
   refresh(): void {
@@ -53,15 +56,10 @@ class Repository implements GitWorkspace {
   }
 
   async read(spelled: string): Promise<SourceFile> {
+    // The disk calls are synchronous, which is several times faster; this lets Ctrl-C in between reads.
+    await setImmediate();
     const path = await locate(spelled, this.root, this.start, await this.index());
-    const unreadable = (error: NodeJS.ErrnoException): never => {
-      throw refusal(spelled, `cannot be read (${error.code})`);
-    };
-    const stats = await stat(join(this.root, path)).catch(unreadable);
-    if (!stats.isFile()) throw refusal(spelled, stats.isDirectory() ? 'is a folder' : 'is not a plain file');
-    if (stats.size > MAX_FILE_MIB * 2 ** 20) throw refusal(spelled, `is larger than ${MAX_FILE_MIB} MiB`);
-    const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-    const text = legacyHookDecode(await readFile(join(this.root, path)).catch(unreadable), 'utf-8');
+    const text = this.decode(readBytes(join(this.root, path), spelled), 'utf-8');
     // Git's own test for a binary file.
     if (text.slice(0, 8000).includes('\0')) throw refusal(spelled, 'is a binary file');
     if (isPrivateKey(text)) throw refusal(spelled, SECRET);
@@ -114,6 +112,18 @@ class Repository implements GitWorkspace {
     return [...new Set([...tracked, ...untracked])].filter(
       (path) => files.has(path) && (scope === '' || path.startsWith(`${scope}/`)),
     );
+  }
+}
+
+function readBytes(absolute: string, spelled: string): Buffer {
+  try {
+    const stats = statSync(absolute);
+    if (!stats.isFile()) throw refusal(spelled, stats.isDirectory() ? 'is a folder' : 'is not a plain file');
+    if (stats.size > MAX_FILE_MIB * 2 ** 20) throw refusal(spelled, `is larger than ${MAX_FILE_MIB} MiB`);
+    return readFileSync(absolute);
+  } catch (error) {
+    if (error instanceof RefuteError) throw error;
+    throw refusal(spelled, `cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
 }
 

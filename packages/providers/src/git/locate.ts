@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { oneLine, RefuteError } from '@refute/core';
@@ -28,7 +28,7 @@ export async function locate(
   const candidates = spellings(spelled).flatMap((path) => [resolve(root, path), resolve(start, path)]);
   const reasons: string[] = [];
   for (const candidate of new Set(candidates)) {
-    const place = await follow(candidate, root, index);
+    const place = follow(candidate, root, index);
     if ('path' in place) return place.path;
     reasons.push(place.reason);
   }
@@ -47,13 +47,13 @@ function spellings(spelled: string): string[] {
   }
 }
 
-async function follow(absolute: string, root: string, index: FileIndex): Promise<Place> {
+function follow(absolute: string, root: string, index: FileIndex): Place {
   const written = within(root, absolute);
   if (written !== undefined && isSecretPath(written)) return { reason: SECRET };
   // On Windows, merely resolving \\host\share would contact that host.
   if (written === undefined && absolute.startsWith('\\\\')) return { reason: OUTSIDE };
   // A path that looks outside may still lead in, where the root is reached through a link.
-  const real = await realpath(absolute).catch(() => undefined);
+  const real = realPath(absolute);
   if (real === undefined) return { reason: written === undefined ? OUTSIDE : MISSING };
   const path = within(root, real);
   if (path === undefined)
@@ -62,6 +62,14 @@ async function follow(absolute: string, root: string, index: FileIndex): Promise
   // On macOS git composes accents that the disk may hold apart.
   const known = [path, path.normalize()].find((form) => index.files.has(form) || index.folders.has(form));
   return known === undefined ? { reason: 'is ignored by git, or belongs to a submodule' } : { path: known };
+}
+
+function realPath(absolute: string): string | undefined {
+  try {
+    return realpathSync.native(absolute);
+  } catch {
+    return undefined;
+  }
 }
 
 function within(root: string, absolute: string): string | undefined {
