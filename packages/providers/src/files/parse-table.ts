@@ -25,7 +25,8 @@ export async function parseTable(text: string): Promise<string[][]> {
 export async function tableReadings(input: string): Promise<TableReading[]> {
   const { default: papa } = await import('papaparse');
   const [hint = '', named] = /^\ufeff?(?:"?sep=(.)"?[,;\t]*(?:\r\n?|\n))?/i.exec(input) ?? [];
-  const text = input.slice(hint.length);
+  // The library takes one kind of line end for the whole text, and edited files mix them.
+  const text = input.slice(hint.length).replace(/\r\n?/g, '\n');
 
   const read = (part: string, delimiter: string, max: number, strict: boolean): string[][] => {
     checkCells(part, delimiter);

@@ -35,6 +35,7 @@ describe('readFindings', () => {
     '\ufeffsep=;\r\nFile;Line;Message\r\n;;\r\na.ts;3;Slow, and wrong\r\n',
     'Review, March;;\n;;\nFILE PATH;Line No.;Issue\na.ts;3,0;Slow, and wrong;\n',
     'Findings\n\nlocation\towner\tdescription\na.ts:3\tme\tSlow, and wrong',
+    '```csv\nfile,line,title\r\n,,\na.ts,3,"Slow, and wrong"\r\n```\n',
     'path|line|title\ra.ts|3|Slow, and wrong\r',
     '# exported today\nfile,line,title,details\na.ts,3,"Slow, and wrong","one\ntwo"\n',
     'File | Line | Issue\n--- | --- | ---\na.ts | 3 | Slow, and wrong\n',

@@ -10,8 +10,10 @@ const NOT_CSV = /^\s*(?:\{|\[\s*[[{"\]]|\||[-*] |```|diff --|--- )/;
 /** Findings from a file, or from standard input for `-`: what `parseFindings` reads, and CSV. */
 export async function readFindings(source: string): Promise<FindingSet> {
   const text = await readText(source);
-  if (NOT_CSV.test(text)) return parseFindings(text);
-  const readings = await tableReadings(text);
+  // A table pasted from a chat comes in a fence.
+  const inner = /^\s*```\w*\r?\n(.*)\n```\s*$/s.exec(text)?.[1] ?? text;
+  if (NOT_CSV.test(inner)) return parseFindings(text);
+  const readings = await tableReadings(inner);
   const table = readings.reduce((one, other) => (headerWidth(other) > headerWidth(one) ? other : one));
   if (headerWidth(table) > 1) return findingsFromRows(table.rows(MAX_ROWS));
   // With one column there is no separator to tell, and a comma is part of the claim.

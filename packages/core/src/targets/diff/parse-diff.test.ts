@@ -25,6 +25,7 @@ describe('parseDiff', () => {
     ['a byte order mark', `\ufeff${GIT}`],
     ['colours', GIT.replace(/^.+/gm, '\x1b[1;32m$&\x1b[m')],
     ['no final newline', GIT.trimEnd()],
+    ['spaces after its labels', GIT.replace(/^(---|\+\+\+) .*/gm, '$& ')],
     ['a fence', `Here:\n\`\`\`diff\n${GIT}\`\`\`\n`],
     [
       'a mail',
@@ -83,6 +84,7 @@ describe('parseDiff', () => {
     [' \n', /diff is empty/],
     ['hello\nworld\n', /not a diff/],
     [' x.ts | 2 +-\n 1 file changed, 1 insertion(+)\n', /add -p/],
+    [GIT.replaceAll('\n', '\r'), /CR alone/],
     ['Only in a: b\n', /diff -ruN/],
     [GIT.replace('+new\n', ''), /Line 7 .* line 5 is cut short/],
     [GIT.replace('+new\n', GIT), /Line 8 .* line 5 does not match/],

@@ -29,6 +29,9 @@ export function parseDiff(diff: string): DiffFile[] {
     diff,
     'The diff is empty. Check that the command that made it worked and found changes.',
   );
+  if (/^[^\n]*\r(?:---|@@) [^\n]*$/.test(text.slice(0, 2000))) {
+    throw inputError('The lines of the diff end in CR alone. Save it with LF or CRLF.');
+  }
   const files = new DiffParser(uncoloured(text, COLOURED)).parse();
   if (files.some((file) => file.hidden !== 'no-content')) return files;
   if (files.length) throw inputError('The diff names files without showing their changes. Use diff -ruN.');

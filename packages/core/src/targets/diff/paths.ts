@@ -29,8 +29,9 @@ export function labelName(label: string): string {
   const tab = label.indexOf('\t');
   const stamp =
     / (?:\d{4}-\d\d-\d\d \d\d:|\w{3} \w{3} +\d+ \d\d:|\((?:revision \d|working copy|nonexistent))/;
-  const end = tab < 0 ? label.search(stamp) : tab;
-  return unquote(end < 0 ? label : tab < 0 ? label.slice(0, end).trimEnd() : label.slice(0, end));
+  if (tab >= 0) return unquote(label.slice(0, tab));
+  const end = label.search(stamp);
+  return unquote((end < 0 ? label : label.slice(0, end)).trimEnd());
 }
 
 /** The path that the two names of a plain diff stand for. */

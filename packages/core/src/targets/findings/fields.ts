@@ -9,7 +9,7 @@ const NAMES = {
   detail:
     'description desc body details detail content explanation rationale reasoning exploitscenario failurescenario impact evidence',
   file: 'file path filepath filename absolutefilepath relativepath uri location codelocation where place pos files locations',
-  line: 'startline linestart line linenumber lineno linenum lines linerange row start begin range',
+  line: 'startline linestart line linenumber lineno linenum lines linerange row start begin range positions',
   quote: 'quote snippet codesnippet symbol function anchor',
   severity: 'severity issueseverity level priority risk',
   rule: 'rule ruleid checkid checkname testid category',
@@ -96,10 +96,17 @@ function readPlace(fields: Map<string, unknown>): Draft {
 function readLine(fields: Map<string, unknown>): number | null {
   for (const value of valuesOf(fields, 'line')) {
     const first = firstOf(value);
-    const digits =
-      typeof first === 'string' ? /\d+/.exec(first.replace(/^(\d\d?)[,.](\d{3})$/, '$1$2'))?.[0] : first;
-    const line = isObject(first) ? readLine(byName(first)) : lineOf(digits);
+    const line = isObject(first)
+      ? readLine(byName(first))
+      : lineOf(typeof first === 'string' ? numberIn(first) : first);
     if (line) return line;
   }
   return null;
+}
+
+/** The first number in a cell, however a spreadsheet formats it: `1,400`, `1 400` or `1.4E+03`. */
+function numberIn(cell: string): string | undefined {
+  const text = cell.slice(0, 100).normalize('NFKC').trim();
+  if (/^\d\d?[,. ']\d{3}$/.test(text)) return text.replace(/\D/, '');
+  return /\d[.,]\d+e\+?\d+|\d+/i.exec(text)?.[0].replace(',', '.');
 }

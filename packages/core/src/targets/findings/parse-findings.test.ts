@@ -71,6 +71,13 @@ describe('JSON findings', () => {
     expect([read(input).format, brief(input)]).toEqual([format, ['Bad @ src/a.ts:12']]);
   });
 
+  it.each(['1400', '1,400', '1\u00a0400', '1.40E+03', '１４００', '1400.0', 'L1400-1410', [1400, 1410]])(
+    'reads the line %j',
+    (line) => {
+      expect(brief({ title: 'Bad', file: 'a.ts', line })).toEqual(['Bad @ a.ts:1400']);
+    },
+  );
+
   it('keeps symbols, labels, severities, details and the entry itself', () => {
     const entry = {
       title: 'Bad',
@@ -116,7 +123,7 @@ describe('JSON findings', () => {
   it('reads the findings that stand in its own reports', () => {
     const finding = (title, verdict) => ({
       original_title: title,
-      original_location: 'a.ts:2',
+      original_location: 'a.ts:2 `f(a, b)`',
       verdict,
       original: 'x',
     });
@@ -134,6 +141,7 @@ describe('JSON findings', () => {
       'C @ a.ts:2',
       'D @ b.ts:1',
     ]);
+    expect(read({ schemaVersion: 1, command: 'verify', findings }).findings[0].quote).toBe('f(a, b)');
     const kept = { title: 'A', location: { file: 'a.ts', line: 2 } };
     expect(brief({ schemaVersion: 1, command: 'spar', findings: [kept], pruned: [{ title: 'B' }] })).toEqual([
       'A @ a.ts:2',
@@ -184,6 +192,7 @@ describe('findings in text', () => {
       ['Leak @ a.ts:1', 'Race @ b.ts'],
     ],
     ['- One\n```diff\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n- a\n```\n- Two', ['One', 'Two']],
+    ['## Leak\nFile: a.ts\n## Race\nTwo threads write.\n## Summary\nTwo bugs.', ['Leak @ a.ts', 'Race']],
     ['```\n- One\n- Two\n```\n', ['One', 'Two']],
     ['| # | File | Issue |\n|--|--|--|\n| 1 | `a.ts:1` | a \\| b |', ['a | b @ a.ts:1']],
     ['- One\n\n## Refuted by Refuter\n- Two\n\n## Review Integrity\nRefuter pass: yes', ['One']],

@@ -9,7 +9,12 @@ const HOST = /^[^/]+\.(?:com|org|net|io|dev|local)$/i;
 
 /** A field that holds only a place: `src/a.ts:12`, `src/a.ts:12-20`, `src/a.ts#L12` or `src/a.ts (symbol)`. */
 export function parsePlace(field: string): Draft {
-  const text = field.slice(0, 1000).replaceAll('`', '').trim();
+  const written = field.slice(0, 1000).trim();
+  // As refute's reports write it: the place, then code in backticks.
+  const [, before, code] = /^(?:([^`]*[^`\s]) )?`(.+)`$/.exec(written) ?? [];
+  if (before) return { ...parsePlace(before), quote: code };
+  if (code && !/^[^\s(]+(?:[./]\w|:\d)/.test(code)) return { quote: code };
+  const text = written.replaceAll('`', '');
   const [, place = text, symbol] = /^(.+?)(?: \((?!lines? \d)(.+)\)|::(.+))$/.exec(text) ?? [];
   const [, file = place, line] =
     /^(.+?)(?:: ?L?|#L|,? \(?lines? |\((?=[\d, ]+\)$))(\d{1,9})(?![\w/\\.])/i.exec(place) ?? [];

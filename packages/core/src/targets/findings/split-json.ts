@@ -18,7 +18,7 @@ export function parseJsonValues(text: string): unknown[] {
       throw brokenJson(
         text,
         start + offset,
-        oneLine(message.replace(/ in JSON at .*|, (\.{3})?".*/s, ''), 100),
+        oneLine(message.replace(/ in JSON at .*| is not valid JSON$/s, ''), 100),
       );
     }
   });

@@ -1,7 +1,7 @@
 import { objectsOf, textOf } from '../../../json.js';
 import { inputError } from '../../input-text.js';
 import { readEntry } from '../fields.js';
-import { dig, type JsonFormat } from '../format.js';
+import { dig, type JsonFormat, locationOf } from '../format.js';
 import { parsePlace } from '../place.js';
 
 /** The findings that stand in a report of `refute verify` or `refute spar`. */
@@ -20,13 +20,17 @@ export const refuteReport: JsonFormat = {
     const standing = findings
       .filter((entry) => dig(entry, 'verdict') !== 'REFUTER-REFUTED')
       .map((entry) => {
-        const original = dig(entry, 'original') ?? entry;
-        const read = readEntry(original);
-        const { location, quote = read.quote } = parsePlace(textOf(dig(entry, 'original_location')));
-        const title = textOf(dig(entry, 'original_title'));
-        const [, ...rest] = (read.title ?? '').split('\n');
-        const description = [...rest, read.description].join('\n');
-        return { ...read, title, description, location: location ?? read.location, quote, original };
+        const place = parsePlace(textOf(dig(entry, 'original_location')));
+        return {
+          title: textOf(dig(entry, 'original_title')),
+          description: textOf(dig(entry, 'description')),
+          location:
+            locationOf(dig(entry, 'location', 'file'), dig(entry, 'location', 'line')) ?? place.location,
+          quote: place.quote,
+          severity: textOf(dig(entry, 'severity')),
+          rule: textOf(dig(entry, 'rule')),
+          original: dig(entry, 'original') ?? entry,
+        };
       });
     const leads = objectsOf(dig(report, 'leads')).filter((lead) => lead.verified === true);
     return [...standing, ...leads.map(readEntry)];

@@ -12,9 +12,11 @@ interface Section {
 const NUMBERED = /^\W{0,4}(?:(?:finding|issue|bug|vuln\w*|problem) #?\d|[A-Z]{0,4}-?\d+[.:)\]] )/i;
 const GROUP = /\b(?:review|report|audit|findings|issues)\b/i;
 /** Sections whose lists are about the review, not the code. */
-const ASIDE = /^\W*(?:summary|overview|scope|strengths|what.s good)\W*$/i;
+const ASIDE = /^\W*(?:summary|overview|scope|conclusion|verdict|strengths|what.s good)\W*$/i;
+/** What refute's own report puts on a finding that stands. */
+const OWN_TAG = /CONFIRMED-CROSS-MODEL|cross-model-unresolved|VERIFIED-LEAD/;
 /** The sections of refute's own report that hold no standing finding. */
-const NOT_FINDINGS = /^(?:refuted by refuter|review integrity)$/i;
+const NOT_FINDINGS = /^(?:refuted by refuter|unverified leads|review integrity)$/i;
 
 /** The findings of a review: a heading each, a list item each or a table row each. */
 export function readMarkdown(blocks: Block[]): Draft[] {
@@ -24,16 +26,24 @@ export function readMarkdown(blocks: Block[]): Draft[] {
     else sections.at(-1)?.body.push(block);
   }
 
+  const stating = new Set(sections.filter(({ heading, body }) => heading && statesFinding(heading, body)));
+  const levels = new Set([...stating].map(({ heading }) => heading?.level));
+  for (const section of sections) {
+    if (levels.has(section.heading?.level) && isLikeFinding(section)) stating.add(section);
+  }
+
   const found: Draft[] = [];
   const asides: Draft[] = [];
   for (let at = 0; at < sections.length; at++) {
-    const { heading, body } = sections[at] as Section;
+    const section = sections[at] as Section;
+    const { heading, body } = section;
     const skipped = heading && NOT_FINDINGS.test(heading.text);
-    if (heading && (skipped || statesFinding(heading, body))) {
+    if (heading && (skipped || stating.has(section))) {
       const owned = [[heading], body];
-      while (isPartOf(heading, sections[at + 1], Boolean(skipped))) {
-        const part = sections[++at] as Required<Section>;
-        owned.push([part.heading], part.body);
+      // A deeper section, such as "Impact", goes on with this one.
+      for (let next = sections[at + 1]; next?.heading; next = sections[++at + 1]) {
+        if (next.heading.level <= heading.level || (!skipped && stating.has(next))) break;
+        owned.push([next.heading], next.body);
       }
       if (!skipped)
         found.push(
@@ -56,15 +66,20 @@ export function readMarkdown(blocks: Block[]): Draft[] {
   return found.length ? found : asides;
 }
 
-/** Whether a section, such as "Impact", goes on with the one that `heading` opens. */
-function isPartOf(heading: Block, section: Section | undefined, always: boolean): boolean {
-  if (!section?.heading || section.heading.level <= heading.level) return false;
-  return always || !statesFinding(section.heading, section.body);
+/** Beside headings that state findings, one with only prose below it states one too. */
+function isLikeFinding({ heading, body }: Section): boolean {
+  const name = heading?.text ?? '';
+  return (
+    !GROUP.test(name) &&
+    !ASIDE.test(name) &&
+    body.length > 0 &&
+    body.every((block) => block.kind === 'text' || fieldOn(block.text))
+  );
 }
 
 /** Whether a heading states one finding, rather than naming a group of them. */
 function statesFinding({ text }: Block, body: Block[]): boolean {
-  if (hasLine(text)) return true;
+  if (hasLine(text) || OWN_TAG.test(text)) return true;
   const items = body.filter((block) => block.kind === 'item' && !fieldOn(block.text));
   const numbered = NUMBERED.test(text);
   if (!numbered && GROUP.test(text) && (items.length || body.length < 2)) return false;
