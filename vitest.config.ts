@@ -8,6 +8,10 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@refute\/(\w+)$/, replacement: here('packages/$1/src/index.ts') },
+      {
+        find: '@refute/providers/flags',
+        replacement: here('packages/providers/src/terminal/model-flags.ts'),
+      },
       { find: /^#testing\//, replacement: here('testing/') },
     ],
   },

@@ -1,18 +1,12 @@
-// This file loads for --help, so it imports no code of core or providers.
+// This file loads for --help, so it imports neither core nor the providers themselves.
 import type { ReportFormat } from '@refute/core';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addSpendingFlags, type ModelFlags as SharedFlags } from '@refute/providers/flags';
+import { type Command, Option } from 'commander';
 
-export interface ModelFlags {
-  model?: string;
-  models?: string[];
-  local?: boolean;
-  concurrency?: number;
-  timeout?: number;
+export { addModelFlags, commaList, wholeNumber } from '@refute/providers/flags';
+
+export interface ModelFlags extends SharedFlags {
   dryRun?: boolean;
-  budget?: number;
-  cache?: string;
-  batchOut?: string;
-  batchIn?: string;
 }
 
 export interface OutputFlags {
@@ -28,53 +22,11 @@ export interface RepoFlags {
 }
 
 const FORMATS: ReportFormat[] = ['text', 'json', 'markdown', 'sarif'];
-/** Node's timers overflow past 24 days. */
-const MAX_SECONDS = 1_000_000;
-
-export function wholeNumber(value: string): number {
-  if (!/^\d+(?:[,_]\d{3})*$/.test(value) || !/[1-9]/.test(value)) {
-    throw new InvalidArgumentError('Give a whole number of at least 1.');
-  }
-  return Number(value.replace(/[,_]/g, ''));
-}
-
-function seconds(value: string): number {
-  const amount = Number(value);
-  if (!(amount > 0 && amount <= MAX_SECONDS))
-    throw new InvalidArgumentError('Give a number of seconds above 0.');
-  return amount;
-}
-
-export function commaList(value: string, earlier: string[] = []): string[] {
-  const names = value.split(',').flatMap((name) => name.trim() || []);
-  if (names.length === 0) throw new InvalidArgumentError('Give one or more names, separated by commas.');
-  return [...earlier, ...names];
-}
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function addModelFlags(command: Command): Command {
-  return command
-    .optionsGroup('Models:')
-    .addOption(
-      new Option(
-        '-m, --model <model>',
-        'such as openai:NAME, anthropic:NAME, ollama:NAME, claude or vendor/NAME',
-      ).conflicts('models'),
-    )
-    .option('--local', 'run a small model in this process: no key, server or GPU')
-    .option('--concurrency <n>', 'calls in flight in the whole run (default 16)', wholeNumber)
-    .option('--timeout <seconds>', 'for one call, which is tried twice', seconds);
-}
-
 export function addCostFlags(command: Command): Command {
-  return command
-    .optionsGroup('Cost:')
-    .option('--dry-run', 'count targets, calls and tokens; needs no key')
-    .option('--budget <tokens>', 'make no call that could pass this total', wholeNumber)
-    .option('--cache <dir>', 'keep replies here, so that a second run pays only for what is new')
-    .option('--batch-out <file>', 'write pending calls as an OpenAI batch file (needs --cache)')
-    .option('--batch-in <file>', "read a batch's results into the cache, and go on");
+  return addSpendingFlags(command).option('--dry-run', 'count targets, calls and tokens; needs no key');
 }
 
 export function addOutputFlags(command: Command): Command {

@@ -1,6 +1,6 @@
-import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
-import { RefuteError, type Report, type ReportFormat, renderReport, toRefuteError } from '@refute/core';
+import { extname } from 'node:path';
+import { RefuteError, type Report, type ReportFormat, renderReport } from '@refute/core';
+import { prepareFile, saveFile } from '@refute/providers';
 import type { OutputFlags } from './flags.js';
 
 const FORMAT_BY_EXTENSION: Record<string, ReportFormat> = {
@@ -14,32 +14,6 @@ export interface Output {
   format: ReportFormat;
   /** Absent for standard output. */
   file?: string;
-}
-
-function writing(file: string, act: () => void): void {
-  try {
-    act();
-  } catch (error) {
-    throw new RefuteError(
-      'input',
-      `Cannot write ${file}: ${toRefuteError(error).message}. Choose another place.`,
-    );
-  }
-}
-
-/** Fails now, rather than after the run has been paid for. */
-export function prepareFile(file: string): string {
-  writing(file, () => {
-    mkdirSync(dirname(file), { recursive: true });
-    const existing = statSync(file, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) throw new Error('it is a folder');
-    accessSync(existing ? file : dirname(file), constants.W_OK);
-  });
-  return file;
-}
-
-export function saveFile(file: string, text: string): void {
-  writing(file, () => writeFileSync(file, text));
 }
 
 export function planOutput({ format, json, output }: OutputFlags, fallback: ReportFormat): Output {

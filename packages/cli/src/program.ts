@@ -47,7 +47,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT['no-verdict'];
-    const { reportFailure } = await import('./display/report-failure.js');
+    const { reportFailure } = await import('@refute/providers');
     return reportFailure(error);
   }
 }

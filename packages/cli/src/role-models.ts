@@ -1,6 +1,5 @@
-import { resolveModels } from '@refute/providers';
+import { namedModels, resolveModels } from '@refute/providers';
 import type { ModelFlags } from './flags.js';
-import { namedModels } from './session.js';
 
 /** Each role's model: the one its own flag names, else the run's. */
 export function modelsByRole<Role extends string>(

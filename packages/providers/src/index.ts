@@ -5,6 +5,7 @@ export { diffExclusions, type ExclusionOptions } from './files/diff-exclusions.j
 export { parseTable } from './files/parse-table.js';
 export { readFindings } from './files/read-findings.js';
 export { readText } from './files/read-text.js';
+export { prepareFile, saveFile } from './files/save-file.js';
 export { type GitWorkspace, openWorkspace } from './git/git-workspace.js';
 export { isSecretPath } from './git/secret-path.js';
 export { OpenRouterClient, type OpenRouterOptions } from './http/openrouter-client.js';
@@ -12,5 +13,9 @@ export { checkProviders } from './models/check-providers.js';
 export { type ConnectOptions, connectModels, type Models } from './models/connect-models.js';
 export type * from './models/provider.js';
 export { resolveModels } from './models/resolve-models.js';
+export type { ModelFlags } from './terminal/model-flags.js';
 export { printNotice } from './terminal/notice.js';
 export { openProgressBar, type ProgressBar, setupProgressBars } from './terminal/progress-bar.js';
+export { reportFailure } from './terminal/report-failure.js';
+export { namedModels, withModels } from './terminal/with-models.js';
+export { replaceFile } from './wrappers/replace-file.js';

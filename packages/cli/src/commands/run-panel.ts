@@ -1,8 +1,8 @@
 import { dryRun, type PanelOptions, parseCalibration, runPanels, seatPanel, skipPanel } from '@refute/core';
-import { readText, resolveModels } from '@refute/providers';
+import { namedModels, readText, resolveModels } from '@refute/providers';
 import type { ExitCode } from '../exit-codes.js';
 import type { ModelFlags, OutputFlags } from '../flags.js';
-import { namedModels, Session } from '../session.js';
+import { Session } from '../session.js';
 import { type InputFlags, readPanelInput } from './panel-input.js';
 import { chooseLenses, type LensFlags } from './panel-lenses.js';
 

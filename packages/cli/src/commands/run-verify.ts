@@ -12,11 +12,18 @@ import {
   type VerifyReport,
   type Workspace,
 } from '@refute/core';
-import { type Host, openWorkspace, printNotice, readFindings } from '@refute/providers';
+import {
+  type Host,
+  namedModels,
+  openWorkspace,
+  prepareFile,
+  printNotice,
+  readFindings,
+  saveFile,
+} from '@refute/providers';
 import type { ExitCode } from '../exit-codes.js';
 import type { ModelFlags, OutputFlags, RepoFlags } from '../flags.js';
-import { prepareFile, saveFile } from '../output.js';
-import { namedModels, Session } from '../session.js';
+import { Session } from '../session.js';
 import { chooseVerifier } from './choose-verifier.js';
 
 interface VerifyFlags extends ModelFlags, OutputFlags, RepoFlags {
