@@ -50,6 +50,21 @@ importers:
 
   packages/core: {}
 
+  packages/eval:
+    dependencies:
+      '@refute/core':
+        specifier: workspace:^
+        version: link:../core
+      '@refute/providers':
+        specifier: workspace:^
+        version: link:../providers
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/providers:
     dependencies:
       '@exodus/bytes':
@@ -61,6 +76,9 @@ importers:
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2

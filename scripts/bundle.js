@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { refute: 'packages/cli/dist/bin.js' },
+  entryPoints: { refute: 'packages/cli/dist/bin.js', 'refute-eval': 'packages/eval/dist/bin.js' },
   outdir: 'dist',
   bundle: true,
   // Keeps lazy imports lazy: Ink and undici load only on the paths that use them.

@@ -19,3 +19,6 @@ export function runNode(program, args, { env = {}, cwd = scratchDir(), input = '
 
 /** Runs the built `refute`. */
 export const refute = (args, options) => runNode(repoPath('dist/refute.js'), args, options);
+
+/** Runs the built `refute-eval`. */
+export const refuteEval = (args, options) => runNode(repoPath('dist/refute-eval.js'), args, options);
