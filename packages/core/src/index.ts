@@ -1,3 +1,11 @@
+export {
+  ADVERSARIALIZE_ROLES,
+  type AdversarializeReport,
+  type AdversarializeRole,
+} from './adversarialize/adversarialize-report.js';
+export type { AdversarializeOptions } from './adversarialize/job.js';
+export { runAdversarialize } from './adversarialize/run-adversarialize.js';
+export type { CommandResult, Edit, Snapshot, Worktree } from './adversarialize/worktree.js';
 export { type ErrorCode, RefuteError, toRefuteError } from './errors.js';
 export { type Citation, checkCitation, type Evidence } from './evidence/citation.js';
 export { describeLookup, type Lookup } from './evidence/lookups.js';

@@ -1,3 +1,4 @@
+import type { AdversarializeReport } from '../adversarialize/adversarialize-report.js';
 import type { PanelReport, PanelResult } from '../panel/panel-report.js';
 import { standingObjections } from '../panel/vote.js';
 import type { SparReport } from '../spar/spar-report.js';
@@ -66,9 +67,22 @@ function sparFindings({ findings, pruned, stable }: SparReport): Findings {
   return { items, warnings: stable ? [] : ['The debate had not come to rest.'] };
 }
 
+function adversaryFindings({ findings, notes, error }: AdversarializeReport): Findings {
+  const items = findings.map(({ problem, fix, location, ruling, reason }) =>
+    findingItem(
+      { title: problem, location: location ?? undefined },
+      { ruling, reason, fix },
+      ruling === 'rejected',
+    ),
+  );
+  return { items, warnings: error ? [error, ...notes] : notes };
+}
+
 function findingsOf(report: Report): Findings {
   if ('estimate' in report) return { items: [], warnings: ['A dry run: nothing was reviewed.'] };
   switch (report.command) {
+    case 'adversarialize':
+      return adversaryFindings(report);
     case 'panel':
       return panelFindings(report);
     case 'spar':

@@ -1,9 +1,11 @@
+import type { AdversarializeReport } from '../adversarialize/adversarialize-report.js';
 import { RefuteError } from '../errors.js';
 import { isObject, tryParseJson } from '../json.js';
 import type { PanelReport } from '../panel/panel-report.js';
 import type { DryRunReport } from '../run/dry-run.js';
 import type { SparReport } from '../spar/spar-report.js';
 import type { VerifyReport } from '../verify/verify-report.js';
+import { adversarializeView } from './adversarialize-view.js';
 import { dryRunView, panelView } from './panel-view.js';
 import { renderMarkdown } from './render-markdown.js';
 import { sparView } from './spar-view.js';
@@ -11,11 +13,13 @@ import { verifyView } from './verify-view.js';
 import { type ReportView, viewBlocks } from './view.js';
 
 /** What a protocol returns: plain JSON, which can be saved and shown later. */
-export type Report = PanelReport | VerifyReport | SparReport | DryRunReport;
+export type Report = PanelReport | VerifyReport | SparReport | AdversarializeReport | DryRunReport;
 
 export function viewReport(report: Report): ReportView {
   if ('estimate' in report) return dryRunView(report);
   switch (report.command) {
+    case 'adversarialize':
+      return adversarializeView(report);
     case 'panel':
       return panelView(report);
     case 'spar':

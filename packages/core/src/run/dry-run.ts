@@ -8,7 +8,7 @@ import type { RunSummary } from './run.js';
 
 export interface DryRunReport extends RunSummary {
   schemaVersion: 1;
-  command: 'panel' | 'verify' | 'spar';
+  command: 'panel' | 'verify' | 'spar' | 'adversarialize';
   outcome: 'skipped';
   results: Array<{ target: TargetSummary }>;
   omitted: OmittedFile[];

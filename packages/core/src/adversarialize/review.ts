@@ -1,0 +1,85 @@
+import { RefuteError } from '../errors.js';
+import { batchByFile } from '../evidence/batch-by-file.js';
+import { type ExamItem, type Examination, type Examined, examine } from '../evidence/examine.js';
+import type { DiffFile } from '../targets/diff/diff-file.js';
+import { planDiff } from '../targets/diff/plan-diff.js';
+import { formatLocation, type Target } from '../targets/target.js';
+import { count } from '../text.js';
+import type { JudgedFinding } from './adversarialize-report.js';
+import { attack, presentWork } from './attack.js';
+import { type Job, say, speakerOf } from './job.js';
+
+const BRIEF = `You are a neutral judge. Each item is an adversary's finding against a worker's result, and may be false. Check it against the code. Uphold it only if it is correct and fixing it serves the task. Overrule it if it is wrong, a matter of taste, or beyond the task. If you cannot tell, it is unresolved. Uphold an item about the task itself if the user really has to settle it.`;
+const RULINGS = { upheld: 'accepted', overruled: 'rejected', unresolved: 'unresolved' } as const;
+
+export function findingAsItem({ id, location, problem, fix }: JudgedFinding): ExamItem {
+  const lines = [
+    problem,
+    location && `Location: ${formatLocation(location)}`,
+    fix && `Suggested fix: ${fix}`,
+  ];
+  return { id, text: lines.filter(Boolean).join('\n'), location: location ?? undefined };
+}
+
+/** The judge's word on each item. */
+export async function judge<I extends ExamItem>(
+  job: Job,
+  items: readonly I[],
+  { brief, subject, changes }: Pick<Examination, 'brief' | 'subject'> & { changes?: DiffFile[] },
+): Promise<Array<Examined<I>>> {
+  const evidence = { workspace: job.worktree.workspace, changes };
+  // What a task leaves undone, or an answer gets wrong, has no code to cite.
+  const examination = { speaker: speakerOf(job, 'judge'), brief, subject, evidence, needsCitation: [] };
+  const results = await job.run.map(batchByFile(items), (batch) => examine(job.run, batch, examination), 1);
+  return results.flatMap(({ examined }) => examined);
+}
+
+/** A judge that failed, or skipped an item, has not cleared it. */
+export function requireHeard(examined: ReadonlyArray<Examined<ExamItem>>): void {
+  const missed = examined.find(({ heard }) => !heard);
+  if (missed) throw new RefuteError('reply', `No ruling on ${missed.item.id}. ${missed.ruling.rationale}`);
+}
+
+async function reviewPart(job: Job, part: Target | undefined, enter: Enter): Promise<void> {
+  const { findings, questions } = job.report;
+  enter('adversary');
+  const items = (await attack(job, part)).map(({ aboutTask, ...charge }) => {
+    const id = `F${findings.length + 1}`;
+    const finding: JudgedFinding = { id, ...charge, ruling: 'unresolved', reason: '' };
+    findings.push(finding);
+    const item = findingAsItem(finding);
+    return { ...item, text: `${aboutTask ? 'About the task itself: ' : ''}${item.text}`, finding, aboutTask };
+  });
+  const listed = items.map(({ id, finding }) => `${id} ${finding.problem}`).join('\n');
+  say(job, 'adversary', { verdict: count(items.length, 'finding'), text: listed || 'No findings.' });
+  if (items.length === 0) return;
+
+  enter('judge');
+  const subject = presentWork(job, part);
+  const examined = await judge(job, items, { brief: BRIEF, subject, changes: part?.changes });
+  for (const { item, ruling } of examined) {
+    const isQuestion = item.aboutTask && ruling.verdict !== 'overruled';
+    item.finding.ruling = isQuestion ? 'question' : RULINGS[ruling.verdict];
+    item.finding.reason = ruling.rationale;
+    if (isQuestion) questions.push(item.finding.problem);
+  }
+  requireHeard(examined);
+  say(job, 'judge', {
+    verdict: `${items.filter(({ finding }) => finding.ruling === 'accepted').length} accepted`,
+    text: items.map(({ id, finding }) => `${id} ${finding.ruling}: ${finding.reason}`).join('\n'),
+  });
+}
+
+type Enter = (role: 'adversary' | 'judge') => void;
+
+/** The adversary and then the judge, on each part of the worker's diff. `enter` hears whose turn it is. */
+export async function review(job: Job, changes: DiffFile[], enter: Enter): Promise<void> {
+  const contextTokens = job.contextTokens && Math.max(job.contextTokens - presentWork(job).length / 3, 1000);
+  const { targets, omitted } = planDiff(changes, { contextTokens });
+  job.report.omitted = omitted;
+  for (const part of targets.length > 0 ? targets : [undefined]) await reviewPart(job, part, enter);
+  enter('adversary');
+  if (omitted.some(({ reason }) => reason === 'size'))
+    throw new RefuteError('context', 'The change is too large to review whole. Split the task.');
+  job.report.reviewed = true;
+}
