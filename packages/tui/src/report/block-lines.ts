@@ -1,0 +1,96 @@
+import type { Block, Tone } from '@refute/core';
+import { rule } from '../layout/parts.js';
+import { cell, fit, indent, widest, widthOf, wrap, wrapVerbatim } from '../layout/text.js';
+import { badge, bold, dim, mark, PAINT } from '../layout/theme.js';
+
+type Heading = Extract<Block, { kind: 'heading' }>;
+type Field = Extract<Block, { kind: 'text' }>;
+
+/** "REFUTED: 3/5 refuters object" */
+const VERDICT = /^([A-Z][A-Z ]{2,20}): (.*)$/s;
+const MAX_LABEL_WIDTH = 12;
+const MIN_TEXT_WIDTH = 36;
+const MAX_CELL_WIDTH = 28;
+
+const paintAll = (lines: string[], paint: (line: string) => string): string[] =>
+  lines.map((line) => paint(line));
+
+function verdictLines(word: string, facts: string, tone: Tone, width: number): string[] {
+  const beside = width - word.length - 6;
+  const [first = '', ...more] = wrap(facts, beside);
+  return more.length === 0
+    ? [`${badge(word, tone)}  ${bold(first)}`]
+    : [badge(word, tone), ...paintAll(wrap(facts, width), bold)];
+}
+
+function headingLines({ level, text, tag, tone }: Heading, width: number): string[] {
+  const [, word, facts = ''] = (level < 3 && VERDICT.exec(text)) || [];
+  if (word && tone) return verdictLines(word, facts, tone, width);
+  if (level < 3 && !tone) return [rule(text, width)];
+  if (!tone) return paintAll(wrap(text, width), bold);
+  const [first = '', ...rest] = paintAll(wrap(text, width - 2), bold);
+  const tagged = tag ? [PAINT[tone](fit(tag, width - 2))] : [];
+  return [`${mark(tone)} ${first}`, ...indent([...rest, ...tagged], '  ')];
+}
+
+function fieldLines({ label, text, tone }: Field, labelWidth: number, width: number): string[] {
+  const paintLabel = tone && tone !== 'quiet' ? PAINT[tone].bold : dim;
+  const paintText = (line: string): string => (tone === 'quiet' ? dim(line) : line);
+  if (!label) return paintAll(wrap(text, width), paintText);
+  const inset = ' '.repeat(labelWidth + 2);
+  const [first = '', ...rest] = paintAll(wrap(text, width - inset.length), paintText);
+  return widthOf(label) <= labelWidth
+    ? [`${paintLabel(cell(label, labelWidth))}  ${first}`, ...indent(rest, inset)]
+    : [paintLabel(fit(label, width)), ...indent([first, ...rest], inset)];
+}
+
+/** The last column is the wordy one: it wraps, or goes under its row where there is no room beside it. */
+function tableLines(header: string[], rows: string[][], width: number): string[] {
+  const widths = header
+    .slice(0, -1)
+    .map((name, column) => Math.min(MAX_CELL_WIDTH, widest([name, ...rows.map((row) => row[column] ?? '')])));
+  const used = (): number => widths.reduce((sum, each) => sum + each + 2, 0);
+  while (used() - 2 > width && Math.max(...widths) > 1) {
+    const longest = Math.max(...widths);
+    widths[widths.indexOf(longest)] = longest - 1;
+  }
+  const inset = used();
+  const isBeside =
+    width - inset >= Math.min(MIN_TEXT_WIDTH, widest([header, ...rows].map((row) => row.at(-1) ?? '')));
+  const cells = (row: string[]): string =>
+    widths.map((each, column) => cell(row[column] ?? '', each)).join('  ');
+  const rowLines = (row: string[]): string[] => {
+    const last = row.at(-1) ?? '';
+    if (!isBeside) return [cells(row).trimEnd(), ...indent(paintAll(wrap(last, width - 2), dim), '  ')];
+    const [first = '', ...rest] = wrap(last, width - inset);
+    return [`${cells(row)}  ${first}`, ...indent(rest, ' '.repeat(inset))];
+  };
+  return [dim(rowLines(header)[0]), ...rows.flatMap(rowLines)];
+}
+
+/** A report's blocks, for a terminal. Folded details show only when `unfolded`. */
+export function blockLines(blocks: readonly Block[], width: number, unfolded: boolean = false): string[] {
+  const labels = blocks.flatMap((block) => (block.kind === 'text' && block.label) || []);
+  const longest = widest(labels.filter((label) => label.length <= MAX_LABEL_WIDTH));
+  const labelWidth = width - longest < MIN_TEXT_WIDTH ? 0 : longest;
+  const inset = ' '.repeat(labelWidth + 2);
+
+  const lines = blocks.flatMap((block): string[] => {
+    switch (block.kind) {
+      case 'heading':
+        return ['', ...headingLines(block, width), ...(block.level < 3 && block.tone ? [''] : [])];
+      case 'text':
+        return fieldLines(block, labelWidth, width);
+      case 'verbatim':
+        return indent(wrapVerbatim(block.text, width - inset.length - 2), `${inset}${dim('│')} `);
+      case 'table':
+        return ['', ...tableLines(block.header, block.rows, width), ''];
+      default:
+        return unfolded && block.blocks.length > 0
+          ? ['', rule(block.summary, width), '', ...blockLines(block.blocks, width, true)]
+          : [];
+    }
+  });
+  const tidy = lines.filter((line, index) => line || lines[index - 1]);
+  return tidy.at(-1) === '' ? tidy.slice(0, -1) : tidy;
+}

@@ -1,0 +1,49 @@
+import { count, type Tally } from '@refute/core';
+import { quoted, type Room, rule, spaced } from '../layout/parts.js';
+import { fit } from '../layout/text.js';
+import { dim, PAINT } from '../layout/theme.js';
+import { fitRows } from './row-list.js';
+import type { OpenTarget } from './run-progress.js';
+import { seatRow } from './seat-row.js';
+
+const MAX_PIPS = 12;
+/** From this height on there is room for blank lines and a long title. */
+const ROOMY = 16;
+
+function tallyLine({ objections, threshold }: Tally, out: number, width: number): string {
+  const pips = Math.min(Math.max(objections, threshold), MAX_PIPS, Math.floor(width / 6));
+  const filled = Math.min(objections, pips);
+  const gauge = PAINT.bad('● '.repeat(filled)) + dim('○ '.repeat(pips - filled));
+  const room = width - 2 * pips - 1;
+  const long = `${count(objections, 'objection')}, threshold ${threshold}`;
+  const standing = fit(long, room);
+  const waiting = out > 0 ? ` · ${out} still out` : '';
+  return `${gauge} ${standing}${long.length + waiting.length <= room ? dim(waiting) : ''}`;
+}
+
+/** One target before the panel: a row a refuter, the tally, and then the cross-examination. */
+export function panelScene(
+  { title, seats, tally }: OpenTarget,
+  { width, height }: Room,
+  now: number,
+): string[] {
+  const isRoomy = height >= ROOMY;
+  const examiner = seats.get('examiner');
+  const refuters = [...seats.values()].filter((seat) => seat !== examiner);
+  const out = refuters.filter(({ vote }) => !vote).length;
+
+  const target = quoted(title, width, isRoomy ? 3 : 1);
+  const standing = tally ? [tallyLine(tally, out, width)] : [];
+  const examination = examiner
+    ? [
+        ...(isRoomy ? [rule('Cross-examination', width)] : []),
+        ...fitRows([seatRow(examiner, now)], { width, height: height > ROOMY + 4 ? 4 : 2 }),
+      ]
+    : [];
+  const arrange = (rows: string[]): string[] => {
+    const groups = [target, rows, standing, examination];
+    return isRoomy ? spaced(...groups) : groups.flat();
+  };
+  const rows = refuters.map((seat) => seatRow(seat, now));
+  return arrange(fitRows(rows, { width, height: Math.max(1, height - arrange(['']).length + 1) }));
+}

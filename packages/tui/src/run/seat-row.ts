@@ -1,0 +1,125 @@
+// How one role looks at each stage of its work. Every protocol's view is made of these rows.
+import type { Tone, Vote } from '@refute/core';
+import { duration, shortModel } from '../layout/parts.js';
+import { cell, fit, tail, widest, widthOf, wrap } from '../layout/text.js';
+import { accent, bold, dim, mark, meter, PAINT, spinner, strikethrough } from '../layout/theme.js';
+import { replyWords } from './reply-words.js';
+import type { Seat } from './run-progress.js';
+
+type Paint = (text: string) => string;
+
+export interface Row {
+  mark: string;
+  name: string;
+  model: string;
+  /** In words, which is how it reads without colour. */
+  state: string;
+  paint: Paint;
+  vote?: Vote;
+  /** What it says, in at most this many lines. */
+  words(width: number, lines: number): string[];
+  /** Whether its words should be the last to give way. */
+  matters: boolean;
+}
+
+const VOTE_TONES: Record<Vote['status'], Tone> = {
+  refuted: 'bad',
+  holds: 'good',
+  overruled: 'good',
+  abstained: 'quiet',
+  error: 'warning',
+};
+const RULING_TONES = { upheld: 'bad', overruled: 'good', unresolved: 'warning' } as const;
+/** As in the reports, a finding that stands is bad news. */
+const TURN_TONES: Array<[RegExp, Tone]> = [
+  [/^(?:error|unresolved|manufactured|not audited)/, 'warning'],
+  [/^(?:upheld|modified|fail)/, 'bad'],
+  [/^(?:refuted|genuine|pass)/, 'good'],
+];
+const MIN_MODEL_WIDTH = 8;
+const MAX_MODEL_WIDTH = 32;
+/** Room for "overruled  major 0.90". */
+const STATE_WIDTH = 21;
+const METER_WIDTH = 10;
+
+const plain: Paint = (text) => text;
+const paragraph =
+  (text: string, paint: Paint): Row['words'] =>
+  (width, lines) =>
+    wrap(text, width, lines).map((line) => paint(line));
+
+export function voteRow(vote: Vote): Row {
+  const { lens, model, status, killShot, reasoning, error, ruling } = vote;
+  const tone = VOTE_TONES[status];
+  const paint = status === 'overruled' ? strikethrough.dim : status === 'refuted' || error ? plain : dim;
+  const said = paragraph(error ?? killShot ?? reasoning, paint);
+  const ruled: Row['words'] = (width, lines) => {
+    if (!ruling) return [];
+    const verdict = fit(ruling.verdict, width);
+    const [first = '', ...rest] = wrap(`${verdict}: ${ruling.rationale}`, width - 2, lines);
+    const opening =
+      PAINT[RULING_TONES[ruling.verdict] ?? 'warning'](verdict) + dim(first.slice(verdict.length));
+    return [`${dim('↳')} ${opening}`, ...rest.map((line) => `  ${dim(line)}`)];
+  };
+  return {
+    mark: mark(tone),
+    name: lens,
+    model,
+    state: status,
+    paint: status === 'refuted' ? PAINT.bad.bold : PAINT[tone],
+    vote,
+    words: (width, lines) => [...said(width, lines), ...(lines > 1 ? ruled(width, lines - 1) : [])],
+    matters: status === 'refuted' || status === 'overruled' || status === 'error',
+  };
+}
+
+export function seatRow(seat: Seat, now: number): Row {
+  const { role: name, model, phase, reply, retry, lookups, vote, turn } = seat;
+  if (vote) return voteRow(vote);
+  const row = { name, model, matters: false };
+  if (phase === 'queued') return { ...row, mark: dim('○'), state: 'queued', paint: dim, words: () => [] };
+  if (phase === 'retrying' && retry) {
+    const state = retry.at - now >= 500 ? `retrying in ${duration(retry.at - now)}` : 'retrying';
+    const paint = PAINT.warning;
+    return { ...row, mark: paint('↻'), state, paint, words: paragraph(retry.reason, plain), matters: true };
+  }
+  if (phase === 'spoken' && turn) {
+    const state = turn.verdict?.toLowerCase() ?? '';
+    const tone = TURN_TONES.find(([pattern]) => pattern.test(state))?.[1];
+    const look = tone ? { mark: mark(tone), paint: PAINT[tone].bold } : { mark: accent('●'), paint: accent };
+    return { ...row, ...look, state, words: paragraph(turn.text, plain), matters: true };
+  }
+  const words: Row['words'] = (width, lines) => {
+    const said = tail(replyWords(reply), width, Math.max(1, lines - Math.min(lookups.length, 2)));
+    const read = lookups.slice(Math.max(0, lookups.length - (lines - said.length)));
+    return [
+      ...read.map((lookup) => `${accent('›')} ${fit(lookup, width - 2)}`),
+      ...said.map((line) => dim(line)),
+    ];
+  };
+  if (phase === 'spoken') return { ...row, mark: accent('●'), state: '', paint: accent, words };
+  return { ...row, mark: spinner(now), state: 'thinking', paint: accent, words, matters: true };
+}
+
+function voteFacts({ status, severity, confidence }: Vote, room: number): string {
+  if (status === 'error' || status === 'abstained' || room < 10) return '';
+  const paint = status === 'refuted' ? PAINT.bad : dim;
+  const gauge = room > 12 + METER_WIDTH ? ` ${meter(confidence, METER_WIDTH, paint)} ` : '';
+  const weight = cell(severity === 'none' ? '' : severity, 5);
+  return `${paint(weight)} ${gauge}${dim(fit(confidence.toFixed(2), 4))}`;
+}
+
+/** Lays out the first line of each of these rows in columns. The model gives way first. */
+export function rowHeads(rows: readonly Row[], width: number): (row: Row) => string {
+  const nameWidth = Math.min(widest(rows.map(({ name }) => name)), Math.floor(width / 3));
+  const spare = width - nameWidth - STATE_WIDTH - 6;
+  const longestModel = widest(rows.map(({ model }) => shortModel(model)));
+  const modelWidth = spare < MIN_MODEL_WIDTH ? 0 : Math.min(longestModel, MAX_MODEL_WIDTH, spare);
+  const room = width - nameWidth - 4 - (modelWidth && modelWidth + 2);
+  return ({ mark, name, model, state, paint, vote }) => {
+    const said = vote ? cell(state, Math.min(room, 9)) : fit(state, room);
+    const facts = vote ? voteFacts(vote, room - widthOf(said) - 1) : '';
+    const on = modelWidth > 0 ? `${dim(cell(shortModel(model), modelWidth))}  ` : '';
+    return `${mark} ${bold(cell(name, nameWidth))}  ${on}${paint(said)} ${facts}`.trimEnd();
+  };
+}

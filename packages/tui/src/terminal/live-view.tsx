@@ -1,0 +1,90 @@
+import type { Report, RunEvent } from '@refute/core';
+import { renderToString } from 'ink';
+import { contentWidth, printed } from '../layout/parts.js';
+import { windowSize } from '../layout/use-window-size.js';
+import { renderClosingReport } from '../report/closing-report.js';
+import { FRAME_MS } from '../run/live-run.js';
+import { RunProgress } from '../run/run-progress.js';
+import { RunView } from '../run/run-view.js';
+import { milestoneLines } from '../run/scenes.js';
+import { Screen } from './screen.js';
+
+/** The pause after a frame, in multiples of what the frame cost. A busy run would pay for each in its own time. */
+const PAUSE = { idle: 6, busy: 40 };
+const BUSY_SHARE = 0.5;
+const MAX_PAUSE_MS = 1000;
+
+/** A run on a terminal. It reads no key, so standard input may be anything. */
+export class LiveView {
+  readonly #output: NodeJS.WriteStream;
+  readonly #screen: Screen;
+  readonly #progress = new RunProgress();
+  #timer: NodeJS.Timeout | undefined;
+  #printedMilestones = 0;
+  #load = performance.eventLoopUtilization();
+
+  constructor(output: NodeJS.WriteStream = process.stdout) {
+    this.#output = output;
+    this.#screen = new Screen(output);
+  }
+
+  /** Give this to a protocol as its `onEvent`. Drawing starts with the run and ends with it. */
+  readonly onEvent = (event: RunEvent): void => {
+    this.#progress.onEvent(event);
+    if (event.type === 'run-end') this.close();
+    if (event.type !== 'run-start') return;
+    this.#output.on('resize', this.#redraw);
+    process.on('exit', this.close);
+    this.#timer = setTimeout(this.#tick).unref();
+  };
+
+  /** Lets something else write lines to the terminal. They stay above the view. */
+  interject(write: () => void): void {
+    this.#screen.clear();
+    write();
+  }
+
+  /** Leaves only what scrolled away, and the terminal as it was. */
+  readonly close = (): void => {
+    clearTimeout(this.#timer);
+    this.#output.off('resize', this.#redraw);
+    process.off('exit', this.close);
+    this.#screen.clear();
+    const rest = this.#takeMilestones();
+    if (rest) this.#output.write(rest);
+  };
+
+  /** Prints the verdict, and before it the entries unless `brief`. */
+  printReport(report: Report, { brief }: { brief?: boolean } = {}): void {
+    const elapsedMs = this.#progress.report && this.#progress.elapsedMs(Date.now());
+    this.#output.write(renderClosingReport(report, windowSize(this.#output).columns, { elapsedMs, brief }));
+  }
+
+  #takeMilestones(): string {
+    const width = contentWidth(windowSize(this.#output).columns);
+    const fresh = this.#progress.milestones.slice(this.#printedMilestones);
+    this.#printedMilestones += fresh.length;
+    return printed(fresh.flatMap((milestone) => milestoneLines(this.#progress, milestone, width)));
+  }
+
+  #draw(): void {
+    const { columns, rows } = windowSize(this.#output);
+    const view = <RunView progress={this.#progress} columns={columns - 1} rows={rows - 1} now={Date.now()} />;
+    // The cursor rests on the blank first line, where an echoed key does no harm.
+    this.#screen.draw(`\n${renderToString(view, { columns })}`, this.#takeMilestones());
+  }
+
+  readonly #redraw = (): void => {
+    this.#screen.clear();
+    this.#draw();
+  };
+
+  readonly #tick = (): void => {
+    const isBusy = performance.eventLoopUtilization(this.#load).utilization > BUSY_SHARE;
+    const started = performance.now();
+    this.#draw();
+    const pause = (performance.now() - started) * (isBusy ? PAUSE.busy : PAUSE.idle);
+    this.#load = performance.eventLoopUtilization();
+    this.#timer = setTimeout(this.#tick, Math.min(MAX_PAUSE_MS, Math.max(FRAME_MS, pause))).unref();
+  };
+}
