@@ -63,7 +63,7 @@ function drawRun({ column, cells, text, look, colour, isInverse }: Run, theme: T
   const stroke = STROKES[text[0] ?? ''];
   if (stroke) return `<path d="M${x} 0${stroke(cells)} fill="none" stroke="${colour}"${look}/>`;
   const box = isInverse
-    ? `<rect x="${x}" width="${round(cells * CELL.width)}" height="19" rx="2" fill="${colour}"/>`
+    ? `<rect x="${x}" width="${round(cells * CELL.width + 0.6)}" height="19" fill="${colour}"/>`
     : '';
   const words = text.trim();
   if (!words) return box;

@@ -56,9 +56,8 @@ export class Session {
     const view = viewReport(report);
     if (isSaved) {
       const [headline] = viewBlocks(view);
-      printNotice(
-        `${headline?.kind === 'heading' ? headline.text : 'Done'}. The report is in ${this.#output.file}.`,
-      );
+      const verdict = live ? '' : `${headline?.kind === 'heading' ? headline.text : 'Done'}. `;
+      printNotice(`${verdict}The report is in ${this.#output.file}.`);
     }
     if (view.status === 'no-verdict' || report.stopped)
       for (const problem of view.problems) printNotice(problem);

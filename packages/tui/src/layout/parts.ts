@@ -58,7 +58,8 @@ export function card(lines: readonly string[], width: number, tone: Tone): strin
 
 /** An entry's outcome and title, and under them why, unless all is well. */
 export function briefEntry({ outcome, tone, title, summary }: ReportEntry, width: number): string[] {
-  const word = width < WIDE ? fit(outcome, OUTCOME_WIDTH) : cell(outcome, OUTCOME_WIDTH);
+  const word =
+    width < WIDE ? pad(fit(outcome, OUTCOME_WIDTH), 'survived'.length) : cell(outcome, OUTCOME_WIDTH);
   const lead = `${mark(tone)} ${PAINT[tone](word)}  `;
   const inset = width < WIDE ? 2 : OUTCOME_WIDTH + 4;
   const why = tone === 'good' ? [] : wrap(summary, width - inset, 2).map((line) => dim(line));

@@ -72,9 +72,14 @@ export function wrapVerbatim(text: string, width: number): string[] {
     .flatMap((line) => (line ? breakLine(line, width, Number.POSITIVE_INFINITY) : ['']));
 }
 
-/** The last lines of a growing paragraph. Its breaks stay put, so the words can be read as they come. */
+/** The end of a growing paragraph. On several lines its breaks stay put; on one, the words slide to the left. */
 export function tail(text: string, width: number, lines: number): string[] {
-  return lines < 1 ? [] : wrap(text, width).slice(-lines);
+  if (lines !== 1) return lines < 1 ? [] : wrap(text, width).slice(-lines);
+  const whole = oneLine(text);
+  if (widthOf(whole.slice(-2 * width)) <= width) return whole ? [fit(whole, width)] : [];
+  const end = [...whole.slice(-width)].slice(1);
+  while (end.length > 0 && widthOf(end.join('')) >= width) end.shift();
+  return [fit(`…${end.join('')}`, width)];
 }
 
 export function widest(texts: readonly string[]): number {

@@ -37,15 +37,16 @@ function fieldLines({ label, text, tone }: Field, labelWidth: number, width: num
   const paintLabel = tone && tone !== 'quiet' ? PAINT[tone].bold : dim;
   const paintText = (line: string): string => (tone === 'quiet' ? dim(line) : line);
   if (!label) return paintAll(wrap(text, width), paintText);
+  if (widthOf(label) > labelWidth) {
+    return [paintLabel(fit(label, width)), ...indent(paintAll(wrap(text, width - 2), paintText), '  ')];
+  }
   const inset = ' '.repeat(labelWidth + 2);
   const [first = '', ...rest] = paintAll(wrap(text, width - inset.length), paintText);
-  return widthOf(label) <= labelWidth
-    ? [`${paintLabel(cell(label, labelWidth))}  ${first}`, ...indent(rest, inset)]
-    : [paintLabel(fit(label, width)), ...indent([first, ...rest], inset)];
+  return [`${paintLabel(cell(label, labelWidth))}  ${first}`, ...indent(rest, inset)];
 }
 
 /** The last column is the wordy one: it wraps, or goes under its row where there is no room beside it. */
-function tableLines(header: string[], rows: string[][], width: number): string[] {
+function tableLines(header: string[], rows: string[][], width: number, maxLines: number): string[] {
   const widths = header
     .slice(0, -1)
     .map((name, column) => Math.min(MAX_CELL_WIDTH, widest([name, ...rows.map((row) => row[column] ?? '')])));
@@ -61,8 +62,9 @@ function tableLines(header: string[], rows: string[][], width: number): string[]
     widths.map((each, column) => cell(row[column] ?? '', each)).join('  ');
   const rowLines = (row: string[]): string[] => {
     const last = row.at(-1) ?? '';
-    if (!isBeside) return [cells(row).trimEnd(), ...indent(paintAll(wrap(last, width - 2), dim), '  ')];
-    const [first = '', ...rest] = wrap(last, width - inset);
+    if (!isBeside)
+      return [cells(row).trimEnd(), ...indent(paintAll(wrap(last, width - 2, maxLines), dim), '  ')];
+    const [first = '', ...rest] = wrap(last, width - inset, maxLines);
     return [`${cells(row)}  ${first}`, ...indent(rest, ' '.repeat(inset))];
   };
   return [dim(rowLines(header)[0]), ...rows.flatMap(rowLines)];
@@ -70,10 +72,17 @@ function tableLines(header: string[], rows: string[][], width: number): string[]
 
 /** A report's blocks, for a terminal. Folded details show only when `unfolded`. */
 export function blockLines(blocks: readonly Block[], width: number, unfolded: boolean = false): string[] {
+  const [first, ...rest] = blocks;
+  if (first?.kind === 'heading' && first.level === 3 && first.tone) {
+    return [...headingLines(first, width), ...indent(blockLines(rest, width - 2, unfolded), '  ')];
+  }
   const labels = blocks.flatMap((block) => (block.kind === 'text' && block.label) || []);
   const longest = widest(labels.filter((label) => label.length <= MAX_LABEL_WIDTH));
   const labelWidth = width - longest < MIN_TEXT_WIDTH ? 0 : longest;
   const inset = ' '.repeat(labelWidth + 2);
+
+  // Where the details follow, a table is only their index.
+  const cellLines = unfolded && blocks.some(({ kind }) => kind === 'details') ? 1 : Number.POSITIVE_INFINITY;
 
   const lines = blocks.flatMap((block): string[] => {
     switch (block.kind) {
@@ -84,7 +93,7 @@ export function blockLines(blocks: readonly Block[], width: number, unfolded: bo
       case 'verbatim':
         return indent(wrapVerbatim(block.text, width - inset.length - 2), `${inset}${dim('│')} `);
       case 'table':
-        return ['', ...tableLines(block.header, block.rows, width), ''];
+        return ['', ...tableLines(block.header, block.rows, width, cellLines), ''];
       default:
         return unfolded && block.blocks.length > 0
           ? ['', rule(block.summary, width), '', ...blockLines(block.blocks, width, true)]

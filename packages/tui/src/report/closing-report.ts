@@ -1,5 +1,14 @@
 // What stays in the scrollback. The verdict comes last, where the eye is when a run ends.
-import { type Block, type PanelResult, type Report, type ReportView, viewReport } from '@refute/core';
+import {
+  type Block,
+  oneLine,
+  type PanelResult,
+  type Report,
+  type ReportEntry,
+  type ReportView,
+  type Tone,
+  viewReport,
+} from '@refute/core';
 import {
   briefEntry,
   card,
@@ -10,6 +19,7 @@ import {
   rule,
   spaced,
 } from '../layout/parts.js';
+import { dim } from '../layout/theme.js';
 import { stackRows } from '../run/row-list.js';
 import { voteRow } from '../run/seat-row.js';
 import { blockLines } from './block-lines.js';
@@ -21,7 +31,7 @@ export interface ClosingOptions {
   brief?: boolean;
 }
 
-/** In a longer report, an entry that calls for nothing takes one line. */
+/** In a longer report, an entry that calls for nothing is only listed. */
 const MAX_ENTRIES_IN_FULL = 10;
 const TARGET_LABELS = /^(?:Claim|Diff|Finding)$/;
 
@@ -31,27 +41,48 @@ const hasLabel = (block: Block, pattern: RegExp): boolean =>
 function verdictCard(blocks: readonly Block[], width: number): string[] {
   const [heading] = blocks;
   if (heading?.kind !== 'heading') return blockLines(blocks, width);
-  return card(blockLines(blocks, width - 4), width, heading.tone ?? 'quiet');
+  // A path goes below, unbroken, where it can be copied.
+  const paths = blocks.flatMap((block) => (block.kind === 'text' && block.label === 'Patch' ? [block] : []));
+  const framed = blockLines(
+    blocks.filter((block) => !hasLabel(block, /^Patch$/)),
+    width - 4,
+  );
+  return [
+    ...card(framed, width, heading.tone ?? 'quiet'),
+    ...paths.map(({ label, text }) => `${dim(label)} ${oneLine(text)}`),
+  ];
 }
 
-function sectionLines({ sections }: ReportView, width: number): string[] {
+/** A reason that several entries in a row share is given once, under the last. */
+function briefLines(entries: readonly ReportEntry[], width: number): string[] {
+  return entries.flatMap((entry, index) =>
+    briefEntry(entry.summary === entries[index + 1]?.summary ? { ...entry, summary: '' } : entry, width),
+  );
+}
+
+function sectionLines({ sections, status }: ReportView, isStopped: boolean, width: number): string[] {
   const isLong = sections.flatMap(({ entries }) => entries).length > MAX_ENTRIES_IN_FULL;
+  const isUnfinished = isStopped || status === 'no-verdict';
+  const briefTones: Tone[] = !isLong ? [] : isUnfinished ? ['warning', 'quiet', 'good'] : ['quiet', 'good'];
   const groups = sections
     .filter(({ entries }) => entries.length > 0)
     .map(({ title = 'Report', entries }) => {
-      const inFull = entries.filter(({ tone }) => !isLong || tone !== 'good');
-      const inBrief = entries.filter(({ tone }) => isLong && tone === 'good');
-      const full = inFull.map(({ blocks }) => blockLines(blocks, width));
+      const brief = briefTones.flatMap((wanted) => entries.filter(({ tone }) => tone === wanted));
+      const full = entries
+        .filter(({ tone }) => !briefTones.includes(tone))
+        .map(({ blocks }) => blockLines(blocks, width));
       const isList = full.every((lines) => lines.length === 1);
-      const brief = inBrief.flatMap((entry) => briefEntry(entry, width));
-      return [[rule(title, width)], brief, ...(isList ? [full.flat()] : full)];
+      return spaced([rule(title, width)], briefLines(brief, width), ...(isList ? [full.flat()] : full));
     });
-  return groups.flatMap((group, index) => [...(index > 0 ? [''] : []), ...spaced(...group)]);
+  return spaced(...groups);
 }
 
 /** The panel as it was watched, with every vote in. */
 function settledPanel({ target, votes }: PanelResult, title: string, width: number): string[] {
-  return spaced(quoted(title || target.title, width, 4), stackRows(votes.map(voteRow), width, [4, 2]));
+  return spaced(
+    quoted(title || target.title, width, 4),
+    stackRows(votes.map(voteRow), width, [4, 2], { airy: true }),
+  );
 }
 
 export function closingLines(report: Report, width: number, { elapsedMs, brief }: ClosingOptions): string[] {
@@ -69,7 +100,9 @@ export function closingLines(report: Report, width: number, { elapsedMs, brief }
     const ending = [...verdictCard([...view.head, ...verdict], width), ...reading];
     return ['', ...spaced(settledPanel(result, only.title, width), blockLines(foot, width), ending), ''];
   }
-  const body = brief ? [] : [sectionLines(view, width), blockLines(foot, width)];
+  const body = brief
+    ? []
+    : [sectionLines(view, report.stopped !== undefined, width), blockLines(foot, width)];
   return ['', ...spaced(...body, [...verdictCard(view.head, width), ...reading]), ''];
 }
 

@@ -1,4 +1,5 @@
 import { type Room, rule, spaced } from '../layout/parts.js';
+import { cell, fit, indent } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
 import { progressBar } from './many-scene.js';
 import { fitRows, stackRows } from './row-list.js';
@@ -9,10 +10,11 @@ const DEBATERS = ['antithesis', 'thesis', 'synthesis'];
 /** A heading and a line for each debater, and a gap. */
 const MIN_COURT_HEIGHT = 5;
 const LINES_A_TURN = 4;
+const VERDICT_WIDTH = 'manufactured'.length;
 
 function heading({ title, round, seats }: OpenTarget, width: number): string {
   if (seats.has('auditor')) return rule('Audit', width);
-  return rule(round === undefined ? 'Round' : `Round ${round}`, width, title);
+  return rule(round === undefined ? 'Next round' : `Round ${round}`, width, title);
 }
 
 function courtRows({ seats }: OpenTarget, now: number): Row[] {
@@ -28,8 +30,13 @@ export function roundLines(target: OpenTarget, width: number): string[] {
 
 /** The auditor's word on one finding. */
 export function auditLines(title: string, seat: Seat, isFirst: boolean, width: number): string[] {
-  const row = { ...seatRow(seat, 0), name: title, model: '' };
-  return [...(isFirst ? ['', rule('Audit', width)] : []), ...stackRows([row], width, [2, 0])];
+  const { mark, state, paint, words } = seatRow(seat, 0);
+  const verdict = `${mark} ${paint(cell(state, VERDICT_WIDTH))}  ${fit(title, width - VERDICT_WIDTH - 4)}`;
+  return [
+    ...(isFirst ? ['', rule('Audit', width)] : []),
+    verdict,
+    ...indent(words(width - 2, 2), '  ').map((line) => dim(line)),
+  ];
 }
 
 /** `spar`: the round under way in each court, turn by turn. */

@@ -9,6 +9,8 @@ import { seatRow } from './seat-row.js';
 const MAX_PIPS = 12;
 /** From this height on there is room for blank lines and a long title. */
 const ROOMY = 16;
+/** What all but the rows take at most, and what a row with a gap after it usually does. */
+const AIRY = { rest: 11, row: 3.5 };
 
 function tallyLine({ objections, threshold }: Tally, out: number, width: number): string {
   const pips = Math.min(Math.max(objections, threshold), MAX_PIPS, Math.floor(width / 6));
@@ -45,5 +47,6 @@ export function panelScene(
     return isRoomy ? spaced(...groups) : groups.flat();
   };
   const rows = refuters.map((seat) => seatRow(seat, now));
-  return arrange(fitRows(rows, { width, height: Math.max(1, height - arrange(['']).length + 1) }));
+  const airy = height >= AIRY.rest + AIRY.row * rows.length;
+  return arrange(fitRows(rows, { width, height: Math.max(1, height - arrange(['']).length + 1) }, { airy }));
 }

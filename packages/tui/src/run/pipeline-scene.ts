@@ -10,7 +10,11 @@ export function pipelineScene({ title, seats }: OpenTarget, { width, height }: R
   const rows = [...seats.values()].map((seat) => seatRow(seat, now));
   return spaced(
     task,
-    fitRows(rows, { width, height: Math.max(1, height - task.length - 1) }, { chained: true }),
+    fitRows(
+      rows,
+      { width, height: Math.max(1, height - task.length - 1) },
+      { chained: true, airy: height > 20 },
+    ),
   );
 }
 

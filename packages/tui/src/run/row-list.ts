@@ -16,6 +16,8 @@ const STATE_WIDTH = 9;
 interface ListOptions {
   /** Whether the rows follow from one another, and so are joined by a line. */
   chained?: boolean;
+  /** Whether there is a line between rows. */
+  airy?: boolean;
 }
 
 /** Each row, with its words beneath it. */
@@ -23,16 +25,17 @@ export function stackRows(
   rows: readonly Row[],
   width: number,
   [matters, other]: Allowance,
-  { chained }: ListOptions = {},
+  { chained, airy }: ListOptions = {},
 ): string[] {
   const head = rowHeads(rows, width);
   return rows.flatMap((row, index) => {
     const allowed = row.matters ? matters : other;
     const words = allowed > 0 ? row.words(width - 2, allowed) : [];
-    const isJoined = chained && index < rows.length - 1;
+    const isLast = index === rows.length - 1;
     // A row keeps its line for words while it has none, so that those below do not jump.
     if (words.length === 0 && allowed > 0) words.push('');
-    return [head(row), ...indent(words, isJoined ? `${dim('│')} ` : '  ')];
+    if (airy && !isLast) words.push('');
+    return [head(row), ...indent(words, chained && !isLast ? `${dim('│')} ` : '  ')];
   });
 }
 

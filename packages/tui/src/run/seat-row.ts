@@ -36,6 +36,11 @@ const TURN_TONES: Array<[RegExp, Tone]> = [
   [/^(?:upheld|modified|fail)/, 'bad'],
   [/^(?:refuted|genuine|pass)/, 'good'],
 ];
+const VERBS = new Map([
+  ['antithesis', 'challenges'],
+  ['defend', 'defends'],
+  ['concede', 'concedes'],
+]);
 const MIN_MODEL_WIDTH = 8;
 const MAX_MODEL_WIDTH = 32;
 /** Room for "overruled  major 0.90". */
@@ -84,13 +89,14 @@ export function seatRow(seat: Seat, now: number): Row {
     return { ...row, mark: paint('↻'), state, paint, words: paragraph(retry.reason, plain), matters: true };
   }
   if (phase === 'spoken' && turn) {
-    const state = turn.verdict?.toLowerCase() ?? '';
+    const verdict = turn.verdict?.toLowerCase();
+    const state = VERBS.get(verdict ?? name) ?? verdict ?? 'done';
     const tone = TURN_TONES.find(([pattern]) => pattern.test(state))?.[1];
     const look = tone ? { mark: mark(tone), paint: PAINT[tone].bold } : { mark: accent('●'), paint: accent };
     return { ...row, ...look, state, words: paragraph(turn.text, plain), matters: true };
   }
   const words: Row['words'] = (width, lines) => {
-    const said = tail(replyWords(reply), width, Math.max(1, lines - Math.min(lookups.length, 2)));
+    const said = tail(replyWords(reply), width, Math.max(1, Math.min(2, lines - lookups.length)));
     const read = lookups.slice(Math.max(0, lookups.length - (lines - said.length)));
     return [
       ...read.map((lookup) => `${accent('›')} ${fit(lookup, width - 2)}`),

@@ -51,7 +51,8 @@ export class LiveView {
     process.off('exit', this.close);
     this.#screen.clear();
     const rest = this.#takeMilestones();
-    if (rest) this.#output.write(rest);
+    // A run that is stopped ends all its targets at once, which would bury those that finished.
+    if (rest && !this.#progress.report?.stopped) this.#output.write(rest);
   };
 
   /** Prints the verdict, and before it the entries unless `brief`. */
@@ -69,7 +70,7 @@ export class LiveView {
 
   #draw(): void {
     const { columns, rows } = windowSize(this.#output);
-    const view = <RunView progress={this.#progress} columns={columns - 1} rows={rows - 1} now={Date.now()} />;
+    const view = <RunView progress={this.#progress} columns={columns} rows={rows - 1} now={Date.now()} />;
     // The cursor rests on the blank first line, where an echoed key does no harm.
     this.#screen.draw(`\n${renderToString(view, { columns })}`, this.#takeMilestones());
   }
