@@ -1,3 +1,5 @@
+import type { ReplyUsage } from './llm/client.js';
+
 export type ErrorCode =
   /** A wrong option, or input that cannot be read. */
   | 'input'
@@ -27,6 +29,8 @@ export interface RefuteErrorOptions {
   retryable?: boolean;
   /** How long the provider asked us to wait. */
   retryAfterMs?: number;
+  /** What the call cost all the same, as a reply that was cut off does. */
+  usage?: ReplyUsage;
   cause?: unknown;
 }
 
@@ -36,12 +40,14 @@ export class RefuteError extends Error {
   readonly code: ErrorCode;
   readonly retryable: boolean;
   readonly retryAfterMs: number | undefined;
+  readonly usage: ReplyUsage | undefined;
 
   constructor(code: ErrorCode, message: string, options: RefuteErrorOptions = {}) {
     super(message, { cause: options.cause });
     this.code = code;
     this.retryable = options.retryable ?? false;
     this.retryAfterMs = options.retryAfterMs;
+    this.usage = options.usage;
   }
 }
 

@@ -8,7 +8,7 @@ const MAX_ECHOED_REPLY = 4000;
 
 export interface Question<T> extends Pick<LLMRequest, 'model' | 'messages' | 'sharedChars' | 'signal'> {
   format: ReplyFormat<T>;
-  /** A further test of a well-formed answer, which may correct it. It asks for the repair by throwing. */
+  /** A further test of a well-formed answer, which may correct it. It asks for the repair by throwing, and may run twice. */
   check?: (answer: T, isLastTry: boolean) => Promise<T>;
 }
 
@@ -18,22 +18,22 @@ const isComplaint = (error: unknown): error is RefuteError =>
 /** The one way to ask a model: a prompt and a schema in, a typed value out, with one turn to repair it. */
 export async function ask<T>(client: LLMClient, { format, check, ...request }: Question<T>): Promise<T> {
   const schema = { name: format.name, schema: format.schema };
-  const accepts = (text: string): boolean => {
-    try {
-      parseReply(text, format);
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  const send = async (messages: Message[]): Promise<string> =>
-    (await client.complete({ ...request, messages, schema, accepts })).text ?? '';
+  const parse = async (text: string): Promise<T> => parseReply(text, format);
   const read = async (text: string, isLastTry: boolean): Promise<T> => {
-    const answer = parseReply(text, format);
+    const answer = await parse(text);
     return check ? check(answer, isLastTry) : answer;
   };
+  const send = async (messages: Message[], vet: (text: string) => Promise<T>): Promise<string> => {
+    const accepts = (text: string): Promise<boolean> =>
+      vet(text).then(
+        () => true,
+        () => false,
+      );
+    return (await client.complete({ ...request, messages, schema, accepts })).text ?? '';
+  };
 
-  const first = await send(request.messages);
+  // A first reply that only fails `check` is worth keeping: the repair that follows quotes it.
+  const first = await send(request.messages, parse);
   let complaint: string;
   try {
     return await read(first, false);
@@ -42,11 +42,12 @@ export async function ask<T>(client: LLMClient, { format, check, ...request }: Q
     complaint = error.message;
   }
 
-  const second = await send([
+  const repair: Message[] = [
     ...request.messages,
     { role: 'assistant', content: clip(first.trim(), MAX_ECHOED_REPLY) || '(empty)' },
     { role: 'user', content: `That cannot be used: ${complaint}. Reply again, with the JSON object alone.` },
-  ]);
+  ];
+  const second = await send(repair, (text) => read(text, true));
   try {
     return await read(second, true);
   } catch (error) {

@@ -27,7 +27,7 @@ export interface LLMRequest {
   /** How many leading characters of the first user message other calls share: where a prefix cache ends. */
   sharedChars?: number;
   /** Whether a reply is usable, so that a cache can leave out those that are not. */
-  accepts?: (text: string) => boolean;
+  accepts?: (text: string) => Promise<boolean>;
 }
 
 /** What one reply cost. `promptTokens` includes `cachedTokens`. */

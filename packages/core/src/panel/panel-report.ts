@@ -1,5 +1,5 @@
 import type { RunSummary } from '../run/run.js';
-import type { OmittedFile } from '../targets/diff/diff-file.js';
+import { isUnread, type OmittedFile } from '../targets/diff/diff-file.js';
 import type { TargetSummary } from '../targets/target.js';
 import type { Aggregate, Outcome } from './aggregate-votes.js';
 import type { Vote } from './vote.js';
@@ -25,8 +25,7 @@ function overallOutcome(
 ): PanelReport['outcome'] {
   const has = (outcome: Outcome): boolean => results.some((result) => result.outcome === outcome);
   if (has('refuted')) return 'refuted';
-  // The bug may be in the part that nobody read.
-  if (has('inconclusive') || omitted.some(({ reason }) => reason === 'size')) return 'inconclusive';
+  if (has('inconclusive') || omitted.some(isUnread)) return 'inconclusive';
   return has('survived') ? 'survived' : 'skipped';
 }
 

@@ -1,6 +1,7 @@
 import type { PanelReport, PanelResult } from '../panel/panel-report.js';
 import { standingObjections, type Vote } from '../panel/vote.js';
 import type { DryRunReport } from '../run/dry-run.js';
+import { isUnread } from '../targets/diff/diff-file.js';
 import { formatLocation, type TargetSummary } from '../targets/target.js';
 import { count, oneLine } from '../text.js';
 import {
@@ -24,6 +25,7 @@ const TONES: Record<PanelReport['outcome'], Tone> = {
 const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict', skipped: 'pass' } as const;
 const TOO_LARGE =
   'The diff is too large to review whole. Raise the limit on parts or their size, or ignore some files.';
+const NOT_SHOWN = 'The diff names files without showing them. Make it with diff -ruN, or ignore them.';
 const KIND_LABELS = { claim: 'Claim', diff: 'Diff', finding: 'Finding' };
 
 function describeTarget({ title, location }: TargetSummary): string {
@@ -109,11 +111,11 @@ export function panelEntry({
 }
 
 function overallHeadline({ outcome, results, omitted }: PanelReport): string {
-  const unread = omitted.filter(({ reason }) => reason === 'size').length;
+  const unread = omitted.filter(isUnread).length;
   const outcomes = results.map((result) => result.outcome);
   const facts = [
     describeCounts(outcomes, ['refuted', 'inconclusive', 'survived']),
-    unread > 0 && `${count(unread, 'file')} left unread for size`,
+    unread > 0 && `${count(unread, 'file')} left unread`,
   ];
   return `${outcome.toUpperCase()}: ${facts.filter(Boolean).join(', ') || 'nothing to review'}`;
 }
@@ -128,7 +130,7 @@ export function panelView(report: PanelReport): ReportView {
       ...results.flatMap(({ votes }) =>
         votes.map(({ error, ruling }) => (ruling?.errorCode ? ruling.rationale : error)),
       ),
-      omitted.some(({ reason }) => reason === 'size') ? TOO_LARGE : null,
+      ...omitted.filter(isUnread).map(({ reason }) => (reason === 'size' ? TOO_LARGE : NOT_SHOWN)),
     ]),
     head: speaksForItself
       ? []

@@ -140,6 +140,7 @@ export class Run {
       return reply;
     } catch (thrown) {
       const error = toRefuteError(thrown);
+      if (error.usage) this.#usage = addUsage(this.#usage, error.usage);
       if (HALTING.includes(error.code)) this.#stop(error);
       else if (leavesUnfinished(error.code)) this.#unfinished ??= error;
       throw error;

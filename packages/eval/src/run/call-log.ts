@@ -57,7 +57,7 @@ export class CallLog {
       ...(messages.length > 2 && { follows: keyOf(request, messages.slice(0, -2)) }),
       model,
       text,
-      usable: accepts?.(text) ?? true,
+      usable: (await accepts?.(text)) ?? true,
       usage: addUsage(NO_USAGE, estimated ? estimate : usage),
       estimated,
       ms: usage?.calls === 0 ? null : Math.round(performance.now() - start),

@@ -1,6 +1,5 @@
-import { count, estimateTokens, type LLMReply, type LLMRequest } from '@refute/core';
+import { count, estimateTokens, type LLMReply, type LLMRequest, RefuteError } from '@refute/core';
 import type { ModelConnection, ProviderSettings } from '../models/provider.js';
-import { BilledError } from '../wrappers/billed-error.js';
 import type { LeadRequest } from '../wrappers/lead-call.js';
 import { Complaint } from './complaint.js';
 import type { Dialect } from './dialect.js';
@@ -54,23 +53,28 @@ export function httpModel({
   ): LLMReply {
     if (refusal || end === 'refusal') {
       const reason = quoteServer(refusal || 'content filter', endpoint);
-      throw new BilledError('reply', `${model} declined to answer (${reason}). Try another model.`, usage);
+      throw new RefuteError('reply', `${model} declined to answer (${reason}). Try another model.`, {
+        usage,
+      });
     }
     if (end === 'context') {
-      throw new BilledError('context', `${model} ran out of context. ${CONTEXT_CURE}`, usage);
+      throw new RefuteError('context', `${model} ran out of context. ${CONTEXT_CURE}`, { usage });
     }
     if (usage && promptWasCut(messages, usage.promptTokens)) {
       const cause = `${endpoint.label} cut the prompt: ${model} read ${count(usage.promptTokens, 'token')} of about ${count(estimateTokens(messages), 'token')}.`;
       const cure = `Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH, or name the model ollama:${model}; llama-server: --ctx-size), or lower --max-diff-bytes.`;
-      throw new BilledError('context', `${cause} ${cure}`, usage);
+      throw new RefuteError('context', `${cause} ${cure}`, { usage });
     }
     if (end === 'length') {
       if (terms.cap < terms.ceiling) terms = { ...terms, cap: terms.ceiling };
       const message = `The output budget of ${model} ran out before its reply was finished (finish reason "length"). Use a model that thinks less, or has a larger context.`;
-      throw new BilledError('reply', message, usage, terms.cap > sent.cap);
+      throw new RefuteError('reply', message, { usage, retryable: terms.cap > sent.cap });
     }
     if (!text.trim())
-      throw new BilledError('reply', `${model} gave an empty reply. Try another model.`, usage, true);
+      throw new RefuteError('reply', `${model} gave an empty reply. Try another model.`, {
+        usage,
+        retryable: true,
+      });
     return { text: withoutKey(text, endpoint), ...(usage && { usage }) };
   }
 

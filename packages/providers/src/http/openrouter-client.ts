@@ -1,7 +1,14 @@
-import { addUsage, type LLMClient, type LLMReply, type LLMRequest, NO_USAGE, type Usage } from '@refute/core';
+import {
+  addUsage,
+  type LLMClient,
+  type LLMReply,
+  type LLMRequest,
+  NO_USAGE,
+  toRefuteError,
+  type Usage,
+} from '@refute/core';
 import { connectEndpoint, defaultEndpoint, defaultModelAt } from '../models/default-endpoint.js';
 import type { ProviderSettings } from '../models/provider.js';
-import { billedFor } from '../wrappers/billed-error.js';
 import { withLeadCall } from '../wrappers/lead-call.js';
 import { type Pace, withRetry } from '../wrappers/retry.js';
 import { type Endpoint, variable } from './endpoint.js';
@@ -52,7 +59,7 @@ export class OpenRouterClient implements LLMClient {
         this.#usage = addUsage(this.#usage, reply.usage);
         return reply;
       } catch (thrown) {
-        const billed = billedFor(thrown);
+        const billed = toRefuteError(thrown).usage;
         if (billed) this.#usage = addUsage(this.#usage, billed);
         throw thrown;
       }

@@ -6,7 +6,6 @@ import {
   RefuteError,
   type ReplyUsage,
 } from '@refute/core';
-import { BilledError } from '../wrappers/billed-error.js';
 import { grammarFor } from './grammar.js';
 import type { ChatItem, Token } from './llama-types.js';
 import type { LoadedModel } from './load-model.js';
@@ -69,10 +68,10 @@ export async function generate(
       request.onText?.(piece);
     }
     if (reply.length >= room)
-      throw new BilledError('context', tooLong(loaded, 'The reply ran out of room'), usage());
+      throw new RefuteError('context', tooLong(loaded, 'The reply ran out of room'), { usage: usage() });
     if (reply.length >= MOST_REPLY_TOKENS) {
       const message = `The local model had not finished after ${count(reply.length, 'token')}. Use a larger model.`;
-      throw new BilledError('reply', message, usage());
+      throw new RefuteError('reply', message, { usage: usage() });
     }
     nextStep();
   }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type {
   Environment,
   ModelConnection,
@@ -5,6 +6,7 @@ import type {
   ProviderSettings,
   Readiness,
 } from '../models/provider.js';
+import { modelSource } from './model-source.js';
 
 /** Apache-2.0, 2.5 GB, and trained to answer without a thinking phase, which a grammar leaves no room for. */
 const DEFAULT_MODEL = 'unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf';
@@ -18,6 +20,14 @@ export const localProvider: Provider = {
   prefix: 'local',
   standsAlone: true,
   defaultModel,
+
+  address(env: Environment, model: string): string {
+    const source = modelSource(model || defaultModel(env), env);
+    if (!('path' in source)) return JSON.stringify(source);
+    // Other weights may come to have the same file name.
+    const { size, mtimeMs } = statSync(source.path);
+    return `${size} ${mtimeMs}`;
+  },
 
   async check(settings: ProviderSettings): Promise<Readiness> {
     const { checkLocal } = await import('./local-connection.js');

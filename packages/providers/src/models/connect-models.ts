@@ -52,7 +52,7 @@ export async function connectModels(options: ConnectOptions): Promise<Models> {
   try {
     for (const name of new Set(models)) {
       const { provider, model } = splitName(name);
-      const source = { name, model, address: provider.address?.(settings.env) };
+      const source = { name, model, address: provider.address?.(settings.env, model) };
       const connect = (): Promise<LLMClient> => live(provider, model);
       const client = await (batch?.clientFor(provider, source, connect) ?? connect());
       clients.set(name, cache?.wrap(client, source) ?? client);

@@ -48,8 +48,8 @@ export interface Provider {
   defaultModel(env: Environment): string;
   /** The variable whose presence makes this provider the default. */
   keyVariable?: string;
-  /** Where its models are, never with a key: the cache keeps replies from different places apart. */
-  address?(env: Environment): string;
+  /** Where a model is, never with a key: the cache keeps replies from different places apart. */
+  address?(env: Environment, model: string): string;
   /** Whether its models can be asked through an OpenAI batch file. */
   batchable?: boolean;
   /** Says whether it could be used now, without calling a model, downloading or logging in. */

@@ -5,8 +5,8 @@ import {
   type LLMReply,
   type LLMRequest,
   RefuteError,
+  toRefuteError,
 } from '@refute/core';
-import { billedFor } from './billed-error.js';
 import { unlessAborted } from './waiting.js';
 
 /** A call starts only with room for a reply this long, or as long as the longest so far. */
@@ -54,7 +54,7 @@ export class Budget {
             usage?.completionTokens || Math.ceil(text.length / 4),
           ),
         (thrown) => {
-          const usage = billedFor(thrown);
+          const usage = toRefuteError(thrown).usage;
           if (usage) this.#charge(estimate, usage.promptTokens, usage.completionTokens);
         },
       )

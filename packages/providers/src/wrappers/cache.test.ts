@@ -42,7 +42,7 @@ test('it holds no error and no reply that the caller rejects', async () => {
   const cacheDir = scratchDir();
   const { ask } = await connect(server.env, { cacheDir });
   await failure(ask());
-  expect((await ask(request('?', { accepts: () => false }))).text).toBe('prose');
+  expect((await ask(request('?', { accepts: async () => false }))).text).toBe('prose');
   expect(entries(cacheDir)).toEqual([]);
 });
 

@@ -55,14 +55,14 @@ export class ReplyCache {
     return {
       complete: async (request) => {
         const key = cacheKey(source, request);
-        const usable = (text: string): boolean => request.accepts?.(text) ?? true;
+        const usable = async (text: string): Promise<boolean> => request.accepts?.(text) ?? true;
         const entry = this.#read(key);
-        if (entry && (entry.batch || usable(entry.text))) {
+        if (entry && (entry.batch || (await usable(entry.text)))) {
           request.onText?.(entry.text);
           return { text: entry.text, usage: FREE };
         }
         const reply = await client.complete(request);
-        if (usable(reply.text)) this.#keep(key, reply.text);
+        if (await usable(reply.text)) this.#keep(key, reply.text);
         return reply;
       },
     };

@@ -7,7 +7,6 @@ import {
   type ReplyUsage,
   toRefuteError,
 } from '@refute/core';
-import { BilledError, billedFor } from './billed-error.js';
 import { Outage } from './outage.js';
 import { sleep } from './waiting.js';
 
@@ -82,15 +81,15 @@ function tooLongToWait({ code, message }: RefuteError, waitMs: number): RefuteEr
 
 /** A reply's usage includes the attempts before it that were paid for. */
 function withWasted(reply: LLMReply, failures: readonly RefuteError[]): LLMReply {
-  const wasted: ReplyUsage[] = failures.flatMap((failure) => billedFor(failure) ?? []);
+  const wasted: ReplyUsage[] = failures.flatMap((failure) => failure.usage ?? []);
   return wasted.length === 0
     ? reply
     : { ...reply, usage: [...wasted, reply.usage].reduce(addUsage, NO_USAGE) };
 }
 
 function billedForAll(error: RefuteError, failures: readonly RefuteError[]): RefuteError {
-  const wasted = failures.flatMap((failure) => billedFor(failure) ?? []);
+  const wasted = failures.flatMap((failure) => failure.usage ?? []);
   return wasted.length === 0
     ? error
-    : new BilledError(error.code, error.message, wasted.reduce(addUsage, NO_USAGE));
+    : new RefuteError(error.code, error.message, { usage: wasted.reduce(addUsage, NO_USAGE) });
 }

@@ -8,11 +8,14 @@ export interface FileStat {
 /** A file of the change that no refuter saw. */
 export interface OmittedFile extends FileStat {
   /**
-   * `size` means that it should have been reviewed and was not, so the run cannot survive.
+   * `size` means that it did not fit.
    * `no-content` means that the diff names it without showing it, as `Only in` does.
    */
   reason: 'lockfile' | 'minified' | 'vendored' | 'generated' | 'binary' | 'ignored' | 'no-content' | 'size';
 }
+
+/** Whether it should have been reviewed and was not. The bug may be in it, so the run cannot survive. */
+export const isUnread = ({ reason }: OmittedFile): boolean => reason === 'size' || reason === 'no-content';
 
 export interface Hunk {
   oldStart: number;
