@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LLMReply } from '@refute/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment, Readiness } from '../models/provider.js';
 import type { ProcessResult } from '../process/run-process.js';
 import { AGENT_HELP, type Agent, type AgentCall } from './agent.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../models/provider.js';
 import { homeOf, readUserConfig } from './read-user-config.js';
 

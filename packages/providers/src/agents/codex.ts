@@ -1,5 +1,5 @@
 import type { LLMReply } from '@refute/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment, Readiness } from '../models/provider.js';
 import type { ProcessResult } from '../process/run-process.js';
 import { AGENT_HELP, type Agent } from './agent.js';

@@ -1,6 +1,6 @@
 import { oneLine, RefuteError } from '@refute/core';
 import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProviderSettings } from '../models/provider.js';
 
 const STALL_MS = 60_000;
