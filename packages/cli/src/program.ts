@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { adversarializeCommand } from './commands/adversarialize.js';
 import type { CommandDefinition } from './commands/definition.js';
 import { doctorCommand } from './commands/doctor.js';
 import { panelCommand } from './commands/panel.js';
@@ -8,7 +9,13 @@ import { sparCommand } from './commands/spar.js';
 import { verifyCommand } from './commands/verify.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 
-const SUBCOMMANDS: CommandDefinition[] = [verifyCommand, sparCommand, showCommand, doctorCommand];
+const SUBCOMMANDS: CommandDefinition[] = [
+  verifyCommand,
+  sparCommand,
+  adversarializeCommand,
+  showCommand,
+  doctorCommand,
+];
 
 /** The root parses its own flags wherever they stand, so a subcommand has to turn down those it does not take. */
 function rejectForeignFlags(root: Command, command: Command): void {

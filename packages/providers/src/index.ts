@@ -18,4 +18,7 @@ export { printNotice } from './terminal/notice.js';
 export { openProgressBar, type ProgressBar, setupProgressBars } from './terminal/progress-bar.js';
 export { reportFailure } from './terminal/report-failure.js';
 export { namedModels, withModels } from './terminal/with-models.js';
+export { expandSkill, type SkillOptions } from './worktree/expand-skill.js';
+export { worktreeEnv } from './worktree/run-command.js';
+export { type WorktreeOptions, withWorktree } from './worktree/with-worktree.js';
 export { replaceFile } from './wrappers/replace-file.js';

@@ -6,7 +6,7 @@ import { clip } from '../text.js';
 import { changesSince, type Job } from './job.js';
 import { judge } from './review.js';
 
-const BRIEF = `You are a neutral judge. A reconciler was told to fix the accepted findings and nothing else. Each item is one change from its real diff. Uphold a change that fixes an accepted finding, or that such a fix needs. Overrule a change that no accepted finding calls for, however good it is.`;
+const BRIEF = `You are a neutral judge. A reconciler was told to fix the accepted findings and nothing else. Each item is one change from its real diff. Uphold a change that fixes an accepted finding, or that such a fix needs. Overrule a change that holds anything else, however good it is.`;
 const MAX_CHANGE_LENGTH = 3000;
 /** Past this many hunks, each file is judged as one change. */
 const MAX_HUNKS = 40;

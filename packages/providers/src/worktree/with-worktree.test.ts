@@ -1,0 +1,199 @@
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseDiff } from '@refute/core';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cleanEnv, gitRepo, scratchDir, writeFiles } from '#testing/scratch.js';
+import { withWorktree } from './with-worktree.js';
+
+const read = (dir, path) => readFileSync(join(dir, path), 'latin1');
+const write = (path, newText) => ({ action: 'write', path, oldText: '', newText });
+const replace = (path, oldText, newText) => ({ action: 'replace', path, oldText, newText });
+
+/** Gives `use` the worktree, and what has changed in it since the start. */
+function inWorktree(cwd, use, options = {}) {
+  return withWorktree({ cwd, env: cleanEnv(), ...options }, async (worktree) => {
+    const { id: start } = await worktree.snapshot();
+    const span = async () => [start, (await worktree.snapshot()).id];
+    const changed = async () => {
+      const diff = await worktree.diff(...(await span()));
+      return diff ? parseDiff(diff).map(({ path }) => path) : [];
+    };
+    return use(worktree, { start, span, changed });
+  });
+}
+
+test('starts from the files as they are, without ignored ones or untracked secrets', async () => {
+  const repo = gitRepo({ 'a.txt': 'old\n', 'gone.txt': 'x', 'was-dir/f': 'x', '.gitignore': '*.log\n' });
+  repo.write({ 'a.txt': 'dirty\n', 'café "new".txt': 'new', 'x.log': '', 'kept.log': '', '.env': 'K=1' });
+  repo.git('add', '-f', 'kept.log');
+  rmSync(join(repo.dir, 'gone.txt'));
+  rmSync(join(repo.dir, 'was-dir'), { recursive: true });
+  symlinkSync(scratchDir({ f: 'elsewhere' }), join(repo.dir, 'was-dir'));
+  const dir = await inWorktree(repo.dir, async (worktree, { changed }) => {
+    const names = ['.git', '.gitignore', 'a.txt', 'café "new".txt', 'kept.log', 'was-dir'];
+    expect(readdirSync(worktree.dir).sort()).toEqual(names);
+    expect(read(worktree.dir, 'a.txt')).toBe('dirty\n');
+    expect((await worktree.run('git log --format=%s', {})).output).toBe('change');
+    expect(await changed()).toEqual([]);
+    return worktree.dir;
+  });
+  expect(existsSync(dir)).toBe(false);
+});
+
+test("holds a submodule's files, and works from a linked worktree", async () => {
+  const repo = gitRepo({ 'a.txt': 'a\n' });
+  repo.git(
+    '-c',
+    'protocol.file.allow=always',
+    'submodule',
+    'add',
+    '-q',
+    gitRepo({ 'l.txt': 'lib' }).dir,
+    'lib',
+  );
+  repo.commit();
+  expect(await inWorktree(repo.dir, async ({ dir }) => read(dir, 'lib/l.txt'))).toBe('lib');
+  const linked = join(scratchDir(), 'linked');
+  repo.git('worktree', 'add', '-q', '--detach', linked);
+  expect(await inWorktree(linked, async ({ dir }) => read(dir, 'a.txt'))).toBe('a\n');
+});
+
+test('refuses an edit that leaves the worktree, or reaches .git, a secret or an ignored file', async () => {
+  const outside = scratchDir({ 'f.txt': 'safe' });
+  const key = '-----BEGIN OPENSSH PRIVATE KEY-----\n';
+  const repo = gitRepo({ 'a.txt': 'a', '.gitignore': 'dist\n', deploy: key, 'dir/f': '' });
+  symlinkSync(outside, join(repo.dir, 'out'));
+  symlinkSync(join(outside, 'f.txt'), join(repo.dir, 'link'));
+  symlinkSync(join(outside, 'new.txt'), join(repo.dir, 'dangling'));
+  symlinkSync('.git', join(repo.dir, 'store'));
+  const paths = [
+    ...['../f.txt', 'dir/../../f.txt', '..\\f.txt', join(outside, 'f.txt'), 'C:\\f.txt'],
+    ...['out/f.txt', 'out/new/f.txt', 'link', 'dangling', 'store/config'],
+    ...['.git/config', '.GIT/hooks/pre-commit', '.git./config', 'dir/.git', '.env', 'k.pem', 'deploy'],
+    ...['dist/x.js', '.', 'dir', 'a.txt/b', 'a\0b'],
+  ];
+  await inWorktree(repo.dir, async (worktree, { changed }) => {
+    for (const path of paths)
+      await expect(worktree.edit(write(path, 'x')), path).rejects.toMatchObject({ code: 'input' });
+    expect(await changed()).toEqual([]);
+  });
+  expect(readdirSync(outside)).toEqual(['f.txt']);
+  expect(read(outside, 'f.txt')).toBe('safe');
+});
+
+test("undoes an agent's change to a secret file", async () => {
+  const repo = gitRepo({ '.npmrc': 'a\n' });
+  await inWorktree(repo.dir, async (worktree, { changed }) => {
+    writeFiles(worktree.dir, { '.npmrc': 'b\n', '.env': 'K=1', 'ok.txt': 'ok' });
+    expect((await worktree.snapshot()).refused).toEqual(['.env', '.npmrc']);
+    expect(await changed()).toEqual(['ok.txt']);
+    expect(read(worktree.dir, '.npmrc')).toBe('a\n');
+  });
+});
+
+test('replaces text that occurs once, and keeps line endings, encoding and mode through to the user', async () => {
+  const repo = gitRepo({ '.gitattributes': '* text=auto eol=crlf\n' });
+  repo.commit({ 'a.txt': Buffer.from('caf\xe9\r\none\r\ntwo\r\ntwo\r\n', 'latin1'), 'run.sh': 'a \n' });
+  chmodSync(join(repo.dir, 'run.sh'), 0o755);
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    await expect(worktree.edit(replace('a.txt', 'two', '2'))).rejects.toThrow('more than once');
+    await expect(worktree.edit(replace('a.txt', '', '2'))).rejects.toThrow('does not hold');
+    await worktree.edit(replace('a.txt', 'one\ntwo', '$&\n2'));
+    await worktree.edit(write('run.sh', 'b \n'));
+    writeFiles(worktree.dir, { 'image.bin': Buffer.from([0, 255, 1]) });
+    await worktree.apply(...(await span()));
+  });
+  expect(read(repo.dir, 'a.txt')).toBe('caf\xe9\r\n$&\r\n2\r\ntwo\r\n');
+  expect(read(repo.dir, 'run.sh')).toBe('b \n');
+  expect(read(repo.dir, 'image.bin')).toBe('\0\xff\x01');
+  expect(repo.git('diff', '--summary', 'run.sh')).toContain('100644 => 100755');
+});
+
+test('keeps what commands leave out of the patch, even once it is no longer ignored', async () => {
+  const repo = gitRepo({ 'a.txt': 'a\n', 'b.txt': 'b\n', '.gitignore': 'deps\n' });
+  await inWorktree(repo.dir, async (worktree, { changed }) => {
+    await worktree.run('mkdir deps; touch deps/x out.txt mine.txt; echo z > a.txt; rm b.txt', {});
+    expect(await changed()).toEqual([]);
+    await worktree.edit(write('.gitignore', ''));
+    await worktree.edit(write('mine.txt', 'written'));
+    expect(await changed()).toEqual(['.gitignore', 'mine.txt']);
+  });
+});
+
+test('gives commands no key, and no way into the repository whose hook runs refute', async () => {
+  const repo = gitRepo({});
+  const keys = { OPENAI_API_KEY: 'k1', REFUTE_API_KEY: 'k2', ANTHROPIC_AUTH_TOKEN: 'k3' };
+  const env = cleanEnv({ ...keys, GIT_DIR: join(repo.dir, '.git'), PLAIN: 'kept' });
+  const { output } = await inWorktree(repo.dir, (worktree) => worktree.run('env', {}), { env });
+  expect(output).toContain('PLAIN=kept');
+  expect(output).not.toMatch(/KEY|TOKEN|GIT_DIR/);
+});
+
+test.each([
+  ['the same lines changed', (repo) => repo.write({ 'z.txt': 'mine\n' })],
+  ['a new file appeared', (repo) => repo.write({ 'new/n.txt': 'mine\n' })],
+  ['a folder took its name', (repo) => repo.write({ 'new/n.txt/f': 'mine\n' })],
+  ['a file took its folder', (repo) => repo.write({ new: 'mine\n' })],
+  ['git fails half way', (repo) => repo.write({ 'dir/unknown': 'mine\n' })],
+])('applies nothing when %s', async (_, meanwhile) => {
+  const repo = gitRepo({ 'a.txt': 'a\n', 'z.txt': 'z\n', 'dir/f': 'f\n' });
+  const state = () => repo.git('status', '--porcelain', '-uall') + repo.git('diff');
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    rmSync(join(worktree.dir, 'dir'), { recursive: true });
+    for (const path of ['a.txt', 'added.txt', 'dir', 'new/n.txt', 'z.txt'])
+      await worktree.edit(write(path, 'x\n'));
+    meanwhile(repo);
+    const before = state();
+    await expect(worktree.apply(...(await span()))).rejects.toThrow('Nothing was applied');
+    expect(state()).toBe(before);
+  });
+});
+
+test('saves the patch outside a repository that holds the cache folder', async () => {
+  const repo = gitRepo({});
+  mkdirSync(join(repo.dir, '.cache'));
+  const save = async (worktree, { span }) => {
+    await worktree.edit(write('a.txt', 'a\n'));
+    return worktree.save(...(await span()));
+  };
+  const file = await inWorktree(repo.dir, save, { env: cleanEnv({ HOME: repo.dir }) });
+  expect(readFileSync(file, 'utf8')).toContain('+a');
+  rmSync(file);
+  expect(file).not.toContain(repo.dir);
+});
+
+test('reverts any choice of hunks, and leaves the others', async () => {
+  const repo = gitRepo({});
+  const slot = fc.record({ old: fc.nat(2), now: fc.nat(2), revert: fc.boolean() });
+  await inWorktree(repo.dir, (worktree) =>
+    fc.assert(
+      fc.asyncProperty(fc.array(slot, { minLength: 1, maxLength: 5 }), fc.boolean(), async (slots, bare) => {
+        const text = (sideOf) => {
+          const parts = slots.map((each, at) => {
+            const lines = Array.from(
+              { length: each[sideOf(each)] },
+              (_, n) => `${sideOf(each)} ${at} ${n}\r\n`,
+            );
+            return `${lines.join('')}same ${at}`;
+          });
+          return parts.join('\n') + (bare ? '' : '\n');
+        };
+        const record = async (side) => {
+          writeFiles(worktree.dir, { f: text(() => side) });
+          return (await worktree.snapshot()).id;
+        };
+        const from = await record('old');
+        const diff = await worktree.diff(from, await record('now'), 0);
+        const hunks = diff ? parseDiff(diff)[0].hunks : [];
+        const chosen = hunks.filter(({ body }) => slots[Number(body.split(' ')[1])].revert);
+        await worktree.revert(
+          from,
+          chosen.map((hunk) => ({ path: 'f', hunks: [hunk] })),
+        );
+        expect(read(worktree.dir, 'f')).toBe(text(({ revert }) => (revert ? 'old' : 'now')));
+      }),
+      { seed: 8, numRuns: 15 },
+    ),
+  );
+});
