@@ -47,5 +47,5 @@ export { assumeUpheld, runSpar, type SparOptions } from './spar/run-spar.js';
 export type { AuditRow, SparFinding, SparReport, SparRound } from './spar/spar-report.js';
 export * from './targets/index.js';
 export { clip, count, inertText, oneLine, stripControls } from './text.js';
-export { runVerify, skipVerify, type VerifyOptions } from './verify/run-verify.js';
+export { runVerify, skipVerify, type VerifyOptions, verifyOrSkip } from './verify/run-verify.js';
 export type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify/verify-report.js';

@@ -1,5 +1,6 @@
 export { agentWriter } from './agents/agent-providers.js';
 export { chooseRuntime, detectHost, HOSTS, type Host } from './agents/choose-runtime.js';
+export { chooseLenses, type LensFlags } from './files/choose-lenses.js';
 export { diffAgainstBase } from './files/diff-against-base.js';
 export { diffExclusions, type ExclusionOptions } from './files/diff-exclusions.js';
 export { parseTable } from './files/parse-table.js';

@@ -1,10 +1,16 @@
 import { dryRun, type PanelOptions, parseCalibration, runPanels, seatPanel, skipPanel } from '@refute/core';
-import { namedModels, readText, resolveModels } from '@refute/providers';
+import {
+  chooseLenses,
+  type LensFlags,
+  namedModels,
+  printNotice,
+  readText,
+  resolveModels,
+} from '@refute/providers';
 import type { ExitCode } from '../exit-codes.js';
 import type { ModelFlags, OutputFlags } from '../flags.js';
 import { Session } from '../session.js';
 import { type InputFlags, readPanelInput } from './panel-input.js';
-import { chooseLenses, type LensFlags } from './panel-lenses.js';
 
 interface PanelFlags extends InputFlags, LensFlags, ModelFlags, OutputFlags {
   threshold?: number;
@@ -15,7 +21,7 @@ interface PanelFlags extends InputFlags, LensFlags, ModelFlags, OutputFlags {
 
 export async function runPanelCommand(words: string[], flags: PanelFlags): Promise<ExitCode> {
   const session = new Session(flags);
-  const lenses = await chooseLenses(flags);
+  const lenses = await chooseLenses(flags, printNotice);
   const { threshold, examine } = flags;
   seatPanel({ lenses, threshold });
   const calibration =

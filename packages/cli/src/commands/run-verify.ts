@@ -2,22 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import {
   dryRun,
-  type Finding,
   findingTarget,
   memoryWorkspace,
   RefuteError,
   renderJson,
   runVerify,
-  skipVerify,
-  type VerifyReport,
-  type Workspace,
+  verifyOrSkip,
 } from '@refute/core';
 import {
   type Host,
   namedModels,
   openWorkspace,
   prepareFile,
-  printNotice,
   readFindings,
   saveFile,
 } from '@refute/providers';
@@ -29,33 +25,6 @@ import { chooseVerifier } from './choose-verifier.js';
 interface VerifyFlags extends ModelFlags, OutputFlags, RepoFlags {
   host?: Host;
   logDir?: string;
-}
-
-/** Whatever keeps it from running, the findings come out, each with the reason. */
-async function verifyOrSkip(
-  session: Session,
-  findings: Finding[],
-  workspace: Workspace | undefined,
-  flags: VerifyFlags,
-): Promise<VerifyReport> {
-  if (findings.length === 0) return skipVerify([], '');
-  const named = namedModels(flags);
-  try {
-    if (!workspace) {
-      throw new RefuteError(
-        'input',
-        'There is no git repository here. Run it inside one, or give --repo DIR.',
-      );
-    }
-    const model = await chooseVerifier(named, flags.host, process.env);
-    return await session.run([model], ({ client }, options) =>
-      runVerify(client, findings, { ...options, model, workspace }),
-    );
-  } catch (error) {
-    if (!(error instanceof RefuteError) || error.code === 'aborted') throw error;
-    printNotice(error.message);
-    return skipVerify(findings, error.message);
-  }
 }
 
 export async function runVerifyCommand([file = '']: string[], flags: VerifyFlags): Promise<ExitCode> {
@@ -71,7 +40,19 @@ export async function runVerifyCommand([file = '']: string[], flags: VerifyFlags
 
   const log =
     flags.logDir && prepareFile(join(flags.logDir, `goat-review-refuter.${randomUUID().slice(0, 8)}.json`));
-  const report = await verifyOrSkip(session, findings, workspace, flags);
+  const named = namedModels(flags);
+  const report = await verifyOrSkip(findings, async () => {
+    if (!workspace) {
+      throw new RefuteError(
+        'input',
+        'There is no git repository here. Run it inside one, or give --repo DIR.',
+      );
+    }
+    const model = await chooseVerifier(named, flags.host, process.env);
+    return session.run([model], ({ client }, options) =>
+      runVerify(client, findings, { ...options, model, workspace }),
+    );
+  });
   const code = await session.finish(report, document);
   if (log) saveFile(log, renderJson(report));
   return code;

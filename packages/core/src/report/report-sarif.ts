@@ -95,7 +95,7 @@ function findingsOf(report: Report): Findings {
 /** `source` is the SARIF log that the report's findings were read from, if they were. */
 export function reportSarif(report: Report, source?: unknown): object {
   const { items, warnings } = findingsOf(report);
-  const successful = !('estimate' in report) && viewReport(report).status !== 'no-verdict';
+  const successful = !('estimate' in report) && !report.stopped && viewReport(report).status !== 'no-verdict';
   const stopped = report.stopped ? [report.stopped.message] : [];
   // A panel's results are its objections, not the findings that it was given.
   return sarifLog(

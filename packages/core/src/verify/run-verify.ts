@@ -1,3 +1,4 @@
+import { RefuteError } from '../errors.js';
 import { batchByFile } from '../evidence/batch-by-file.js';
 import { examine } from '../evidence/examine.js';
 import type { Workspace } from '../evidence/workspace.js';
@@ -26,6 +27,21 @@ export function skipVerify(findings: readonly Finding[], reason: string): Verify
   const kept = findings.map((finding) => verifiedFinding(finding, { ruling }));
   const pass = findings.length > 0 ? 'skipped' : 'no';
   return verifyReport({ model: 'n/a', pass, findings: kept, leads: [] }, { usage: NO_USAGE });
+}
+
+/** Calls `verify` if there is a finding. Whatever keeps it from running, the findings come out, each with the reason. */
+export async function verifyOrSkip(
+  findings: readonly Finding[],
+  verify: () => Promise<VerifyReport>,
+): Promise<VerifyReport> {
+  if (findings.length === 0) return skipVerify([], '');
+  try {
+    return await verify();
+  } catch (error) {
+    if (!(error instanceof RefuteError) || error.code === 'aborted') throw error;
+    const { code, message } = error;
+    return { ...skipVerify(findings, message), stopped: { code, message } };
+  }
 }
 
 /** Has a model check findings against the repository. Every finding comes out once, in order. */

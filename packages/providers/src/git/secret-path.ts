@@ -5,7 +5,7 @@ const SECRET_NAMES = [
   // id_rsa, id_ed25519_work and id_rsa.bak, but not id_rsa_parser.go.
   /^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.(pub|txt|bak|backup|old|orig)|~)?$/,
   /^[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg)$/,
-  /^(\.?credentials|client_secret.*|service[-_]?account.*)\.json$/,
+  /^(\.?credentials|client_secret.*|gha-creds-.*|service[-_]?account.*)\.json$/,
 ];
 
 /** Whether a path is or lies in `.git`, `.env*` or a key file, at any depth and in any letter case. */

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { LENSES, type Lens, parseLens, pickLenses } from '@refute/core';
-import { printNotice, readText } from '@refute/providers';
+import { readText } from './read-text.js';
 
 export interface LensFlags {
   refuters?: number;
@@ -9,15 +9,18 @@ export interface LensFlags {
 }
 
 /** The built-in lenses that the flags pick, then the user's own, which replace built-in ones of the same id. */
-export async function chooseLenses({ refuters, lenses, lensFile = [] }: LensFlags): Promise<Lens[]> {
+export async function chooseLenses(
+  { refuters, lenses, lensFile = [] }: LensFlags,
+  onNotice: (message: string) => void,
+): Promise<Lens[]> {
   const own = await Promise.all(
     lensFile.map(async (file) => parseLens(parse(file).name, await readText(file))),
   );
   const available = lenses ? pickLenses(lenses, [...own, ...LENSES]) : LENSES;
   const picked = pickLenses(refuters ?? lenses?.length, available);
   if (refuters !== undefined && refuters > available.length) {
-    printNotice(
-      `There are only ${available.length} lenses, and one repeated would count twice: -n is capped at ${available.length}.`,
+    onNotice(
+      `There are only ${available.length} lenses, and one repeated would count twice: the number of refuters is capped at ${available.length}.`,
     );
   }
   return [...picked.filter(({ id }) => !own.some((lens) => lens.id === id)), ...own];
