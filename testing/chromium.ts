@@ -9,10 +9,11 @@ import { cleanEnv } from './scratch.js';
 const run = promisify(execFile);
 
 function findChromium() {
+  const { PATH, CHROMIUM_PATH } = process.env;
   const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
+    PATH.split(delimiter).map((folder) => join(folder, name)),
   );
-  return process.env.CHROMIUM_PATH || onPath.find(existsSync);
+  return CHROMIUM_PATH || onPath.find(existsSync);
 }
 
 /** Installs Debian's Chromium if there is none, which takes root. Call it in `beforeAll`. */
