@@ -37,12 +37,13 @@ export function describeCall({ model, messages, response_format, schema = respon
   const prompt = messages
     .map(({ content }) => (Array.isArray(content) ? content.map((part) => part.text).join('') : content))
     .join('\n');
+  const fields = schema?.schema.properties ?? {};
   return {
     model,
     messages,
     prompt,
     lens: [...prompt.matchAll(/^Lens: (\S+)$/gm)].at(-1)?.[1],
     schema: schema?.name,
-    ids: schema?.schema.properties.rulings?.items.properties.id.enum ?? [],
+    ids: (fields.rulings ?? fields.audit)?.items.properties.id.enum ?? [],
   };
 }
