@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { sendJson } from '#testing/http-server.js';
 import { modelServer } from '#testing/model-server.js';
 import { rules } from '#testing/replies.js';
-import { refute } from '#testing/run-command.js';
+import { refute, repoPath } from '#testing/run-command.js';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
 
 const TASK = 'Make add() add.';
@@ -116,8 +116,48 @@ describe('the four roles', () => {
   test('a writer that never ends is stopped, and that is reported', async () => {
     let turn = 0;
     const { run } = await setUp({ worker: () => ({ ...edits([write('n.txt', `${++turn}`)]), done: false }) });
-    expect((await run()).json().notes).toEqual([expect.stringContaining('cap of 20 turns')]);
+    expect((await run()).json().notes).toContainEqual(expect.stringContaining('cap of 20 turns'));
     expect(turn).toBe(21);
+  });
+
+  test('the caps on look-ups are reported', async () => {
+    const looking = (answer) => (call) => ({ ...answer(call), lookups: look(call.messages.length) });
+    const { run } = await setUp({
+      adversary: looking(() => found(finding('TASTE'))),
+      judge: looking(fairJudge),
+    });
+    expect((await run()).json().notes).toEqual([
+      'The adversary reached its cap of look-ups.',
+      'The judge reached its cap of look-ups.',
+    ]);
+  });
+
+  test('a worker that only repeats a look-up has not done the task', async () => {
+    const { run } = await setUp({ worker: () => ({ ...edits([], ''), lookups: look(1) }) });
+    const result = await run();
+    expect(result.code).toBe(2);
+    expect(result.json()).toMatchObject({
+      error: expect.stringContaining('changed no file and gave no answer'),
+      notes: ['The worker stopped before it was done.'],
+    });
+  });
+
+  test('a change too large to review whole is unfinished', async () => {
+    const { run } = await setUp({ worker: () => edits([write('big.txt', 'a long line\n'.repeat(100_000))]) });
+    const result = await run(['--apply']);
+    expect(result.code).toBe(2);
+    expect(result.json()).toMatchObject({ reviewed: false, patch: { applied: false } });
+    expect(result.stderr).toContain('too large');
+  });
+
+  test("a model's words stay text in a terminal and in Markdown", async () => {
+    const words = '\x1b[2J<img src=x>\n```\n# DONE';
+    const { run } = await setUp({ ...mending, adversary: () => found(finding(`TASTE ${words}`)) });
+    const { stdout: input } = await run();
+    expect((await refute(['show', '-'], { input })).stdout).not.toContain('\x1b');
+    const { stdout } = await refute(['show', '-', '--format', 'markdown'], { input });
+    expect(stdout).toContain('img src');
+    expect(stdout).not.toMatch(/(?<!\\)<img|^# DONE$/m);
   });
 
   test.each([
@@ -138,6 +178,17 @@ describe('the four roles', () => {
     expect(read(repo.dir, 'sum.js')).toBe(SOURCE.replace('a - b', 'a + b'));
     expect(repo.git('status', '--porcelain')).toBe(' M sum.js\n');
   });
+});
+
+test.each([
+  ['text', 'DONE: 1 file changed'],
+  ['markdown', '## Questions for you'],
+  ['json', '"schemaVersion": 1'],
+])('a saved report still opens as %s', async (format, expected) => {
+  const saved = repoPath('packages/cli/fixtures/reports/adversarialize.json');
+  const { code, stdout } = await refute(['show', saved, '--format', format]);
+  expect(code).toBe(0);
+  for (const text of [expected, 'rejected', 'withdrawn', 'mean.js']) expect(stdout).toContain(text);
 });
 
 describe("the user's work", () => {
@@ -174,6 +225,14 @@ describe("the user's work", () => {
 
   test.each([
     ['the check fails', {}, 1, ['--check', 'exit 3']],
+    [
+      'the worker fails half way',
+      {
+        worker: (call, response) =>
+          call.messages.length > 2 ? refuses(call, response) : { ...mending.worker(), done: false },
+      },
+      2,
+    ],
     ['the adversary fails', { adversary: refuses }, 2],
     ['the adversary writes prose', { adversary: () => 'Looks fine to me.' }, 2],
     ['the adversary gives no list', { adversary: () => ({ lookups: [], explanation: 'Fine.' }) }, 2],
@@ -211,12 +270,19 @@ describe("the user's work", () => {
   test.each([
     ['a call', []],
     ['the check', ['--check', 'touch left; kill -INT $PPID; sleep 60']],
-  ])('Ctrl-C during %s saves the patch and removes the worktree', async (_, flags) => {
-    const { repo, run, tmp } = await setUp({ adversary: () => void running.child.kill('SIGINT') });
+    ['a call, and again as it stops,', [], true],
+  ])('Ctrl-C during %s saves the patch and removes the worktree', async (_, flags, isRepeated) => {
+    const interrupt = () => void running.child.kill('SIGINT');
+    const adversary = (_, response) => {
+      if (isRepeated) response.on('close', interrupt);
+      interrupt();
+    };
+    const { repo, run, tmp } = await setUp({ adversary });
     const file = join(scratchDir(), 'work.patch');
     const running = run(['--apply', '--patch', file, ...flags]);
     const result = await running;
-    expect(result.code).toBe(130);
+    // A late second signal may find the process on its way out.
+    expect(isRepeated ? [130, null] : [130]).toContain(result.code);
     expect(result.json().patch).toMatchObject({ file, text: read(file), files: [{ path: 'sum.js' }] });
     expect(read(repo.dir, 'sum.js')).toBe(SOURCE);
     expect(readdirSync(tmp)).toEqual([]);
@@ -252,6 +318,12 @@ describe('where and how it starts', () => {
     const { code, stderr } = await run(...how());
     expect({ code, calls: promptsOf('worker') }).toEqual({ code: 2, calls: [] });
     expect(stderr).toContain(message);
+  });
+
+  test('with no task at all, and no model, it asks for one', async () => {
+    const { code, stdout, stderr } = await refute(['adversarialize']);
+    expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+    expect(stderr).toContain('What is the task?');
   });
 
   test("a skill's commands run only when allowed, and its arguments stay text", async () => {

@@ -93,9 +93,11 @@ export async function runAdversarializeCommand(
     const { setup, check, apply } = flags;
     const agents = await openAgents([roles.worker, roles.reconciler], flags, worktree.dir);
     const settings = { worktree, roles, agents, context, setup, check, apply };
-    const report = await session.run(Object.values(roles), ({ client, contextTokens }, options) =>
-      runAdversarialize(client, task, { ...settings, ...options, contextTokens }),
-    );
+    const report = await session.run(Object.values(roles), ({ client, contextTokens }, options) => {
+      // The first Ctrl-C stops the run. A second must not cut off saving or applying the patch.
+      process.on('SIGINT', () => {});
+      return runAdversarialize(client, task, { ...settings, ...options, contextTokens });
+    });
     if (flags.output && report.patch.file) printNotice(`The patch is in ${report.patch.file}.`);
     return session.finish(report);
   });

@@ -7,7 +7,7 @@ import { formatLocation, type Target } from '../targets/target.js';
 import { count } from '../text.js';
 import type { JudgedFinding } from './adversarialize-report.js';
 import { attack, presentWork } from './attack.js';
-import { type Job, say, speakerOf } from './job.js';
+import { type Job, note, say, speakerOf } from './job.js';
 
 const BRIEF = `You are a neutral judge. Each item is an adversary's finding against a worker's result, and may be false. Check it against the code. Uphold it only if it is correct and fixing it serves the task. Overrule it if it is wrong, a matter of taste, or beyond the task. If you cannot tell, it is unresolved. Uphold an item about the task itself if the user really has to settle it.`;
 const RULINGS = { upheld: 'accepted', overruled: 'rejected', unresolved: 'unresolved' } as const;
@@ -28,8 +28,15 @@ export async function judge<I extends ExamItem>(
   { brief, subject, changes }: Pick<Examination, 'brief' | 'subject'> & { changes?: DiffFile[] },
 ): Promise<Array<Examined<I>>> {
   const evidence = { workspace: job.worktree.workspace, changes };
-  // What a task leaves undone, or an answer gets wrong, has no code to cite.
-  const examination = { speaker: speakerOf(job, 'judge'), brief, subject, evidence, needsCitation: [] };
+  const examination: Examination = {
+    speaker: speakerOf(job, 'judge'),
+    brief,
+    subject,
+    evidence,
+    // What a task leaves undone, or an answer gets wrong, has no code to cite.
+    needsCitation: [],
+    onCap: () => note(job, 'The judge reached its cap of look-ups.'),
+  };
   const results = await job.run.map(batchByFile(items), (batch) => examine(job.run, batch, examination), 1);
   return results.flatMap(({ examined }) => examined);
 }

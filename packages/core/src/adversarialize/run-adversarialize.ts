@@ -51,6 +51,7 @@ async function takeTurns(job: Job, start: string, enter: Enter): Promise<void> {
   enter('worker');
   const text = await work(job);
   const changes = await changesSince(job, start);
+  if (!text && changes.length === 0) throw new RefuteError('reply', 'It changed no file and gave no answer.');
   report.worker = { report: text, files: statsOf(changes) };
   say(job, 'worker', { verdict: `${count(changes.length, 'file')} changed`, text });
   await check('worker');

@@ -78,7 +78,7 @@ async function writeByEdits(job: Job, { role, brief, request, code }: Assignment
   const refusals = new Map<string, string>();
   let previous = '';
   let report = '';
-  await investigate(job.run, speakerOf(job, role), {
+  const last = await investigate(job.run, speakerOf(job, role), {
     messages: messagesOf([brief, DATA_RULE, LOOKUPS_GUIDE, EDITS_GUIDE], [...code, request]),
     format: STEP,
     workspace: job.worktree.workspace,
@@ -101,6 +101,7 @@ async function writeByEdits(job: Job, { role, brief, request, code }: Assignment
       return done && report && lookups.length + refused.size === 0 ? [] : results;
     },
   });
+  if (!last.done || last.lookups.length > 0) note(job, `The ${role} stopped before it was done.`);
   for (const refusal of refusals.values()) note(job, `An edit by the ${role} was refused: ${refusal}`);
   return report;
 }

@@ -24,6 +24,8 @@ export interface Examination {
   /** Verdicts that count only with a checked citation; without one the item is unresolved. */
   needsCitation: ReadonlyArray<Ruling['verdict']>;
   wantsLeads?: boolean;
+  /** Called when the examiner has spent its turns of look-ups. */
+  onCap?: () => void;
 }
 
 export interface Examined<I> {
@@ -129,6 +131,7 @@ export async function examine<I extends ExamItem>(
       messages: examinerMessages(examination, items, excerpts),
       format: rulingsFormat(ids),
       workspace,
+      onCap: examination.onCap,
       onInterim: (reply) => docket.record(reply),
       check: async (reply, isLastTry) => {
         await docket.record(reply);

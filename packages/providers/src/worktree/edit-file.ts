@@ -55,6 +55,8 @@ export async function editFile(root: string, edit: Edit): Promise<void> {
     const before = stats ? await readFile(place, 'latin1') : '';
     if (isPrivateKey(before)) throw refusal(path, SECRET);
     if (action === 'delete') return await rm(place);
+    // A package manager's store shares its files this way.
+    if (stats && stats.nlink > 1) throw refusal(path, 'is a hard link, so another file would change too');
     if (before.slice(0, 8000).includes('\0')) throw refusal(path, 'is binary, or UTF-16');
     const after = action === 'write' ? inFormOf(before, newText) : replaceOnce(before, edit);
     await mkdir(dirname(place), { recursive: true });

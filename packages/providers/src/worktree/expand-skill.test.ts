@@ -27,6 +27,14 @@ test("falls back on the user's skill, appends arguments that it has no place for
   await expect(expandSkill('/fox', options)).rejects.toThrow('.claude/skills/fox/SKILL.md');
 });
 
+test("tells a command its skill's folder, and says when one fails", async () => {
+  const notices = [];
+  const run = async (_, { CLAUDE_SKILL_DIR }) => ({ exitCode: 1, output: CLAUDE_SKILL_DIR });
+  const text = await expandSkill('/fix', { ...place('!`one`'), run, onNotice: (line) => notices.push(line) });
+  expect(text).toMatch(/^\(failed: one\)\n.*skills.fix$/);
+  expect(notices).toEqual([expect.stringContaining('failed: one')]);
+});
+
 test('runs only the commands that the skill itself holds', async () => {
   const commands = [];
   const run = async (command) => ({ exitCode: 0, output: `ran ${commands.push(command)}` });

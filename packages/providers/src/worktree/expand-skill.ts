@@ -39,14 +39,19 @@ function findSkill(name: string, { cwd, env }: SkillOptions): string {
   );
 }
 
-async function outputOf(command: string, args: string, { run, onNotice }: SkillOptions): Promise<string> {
+async function outputOf(
+  command: string,
+  variables: Environment,
+  { run, onNotice }: SkillOptions,
+): Promise<string> {
   if (!run) {
     onNotice?.(`The skill's command was not run: ${oneLine(command, 200)}. Add --allow-commands to run it.`);
     return `(not run: ${command})`;
   }
-  // As a variable, the user's words are never parsed by the shell.
-  const { exitCode, output } = await run(command, { ARGUMENTS: args });
-  return exitCode === 0 ? output : `(failed: ${command})\n${output}`;
+  const { exitCode, output } = await run(command, variables);
+  if (exitCode === 0) return output;
+  onNotice?.(`The skill's command failed: ${oneLine(command, 200)}. The worker is shown its output.`);
+  return `(failed: ${command})\n${output}`;
 }
 
 /** For a task `/name args`, that skill's instructions with the arguments filled in. Any other task as it is. */
@@ -67,12 +72,14 @@ export async function expandSkill(task: string, options: SkillOptions): Promise<
       return position === undefined ? args : (words[Number(position)] ?? placeholder);
     });
 
+  // As a variable, the user's words are never parsed by the shell.
+  const variables = { ARGUMENTS: args, CLAUDE_SKILL_DIR: dirname(file) };
   // Commands are found before the arguments go in, so that an argument cannot become one.
   let expanded = '';
   let next = 0;
   for (const match of body.matchAll(COMMAND)) {
     expanded +=
-      fill(body.slice(next, match.index)) + (await outputOf(match[1] ?? match[2] ?? '', args, options));
+      fill(body.slice(next, match.index)) + (await outputOf(match[1] ?? match[2] ?? '', variables, options));
     next = match.index + match[0].length;
   }
   expanded += fill(body.slice(next));

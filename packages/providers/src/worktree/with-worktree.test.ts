@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDiff } from '@refute/core';
@@ -41,7 +42,7 @@ test('starts from the files as they are, without ignored ones or untracked secre
   expect(existsSync(dir)).toBe(false);
 });
 
-test("holds a submodule's files, and works from a linked worktree", async () => {
+test("changes a submodule's files, and works from a linked worktree", async () => {
   const repo = gitRepo({ 'a.txt': 'a\n' });
   repo.git(
     '-c',
@@ -53,10 +54,68 @@ test("holds a submodule's files, and works from a linked worktree", async () => 
     'lib',
   );
   repo.commit();
-  expect(await inWorktree(repo.dir, async ({ dir }) => read(dir, 'lib/l.txt'))).toBe('lib');
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    await worktree.edit(replace('lib/l.txt', 'lib', 'mended'));
+    await worktree.apply(...(await span()));
+  });
+  expect(read(repo.dir, 'lib/l.txt')).toBe('mended');
   const linked = join(scratchDir(), 'linked');
   repo.git('worktree', 'add', '-q', '--detach', linked);
   expect(await inWorktree(linked, async ({ dir }) => read(dir, 'a.txt'))).toBe('a\n');
+});
+
+test.each([
+  ['whole', []],
+  ['shallow', ['--depth=1']],
+  ['partial', ['--filter=blob:none']],
+  ['shallow and partial', ['--depth=1', '--filter=blob:none']],
+])("shows commands the user's branches and staged changes, in a %s clone", async (_, flags) => {
+  const origin = gitRepo({ 'a.txt': 'first\n' });
+  origin.commit({ 'a.txt': 'old\n', 'b.txt': 'old\n' });
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const dir = scratchDir();
+  origin.git('clone', '-q', ...flags, `file://${origin.dir}`, dir);
+  writeFiles(dir, { 'a.txt': 'staged\n', 'b.txt': 'unstaged\n', 'c.txt': 'new\n' });
+  origin.git('-C', dir, 'checkout', '-qb', 'topic');
+  origin.git('-C', dir, 'add', 'a.txt');
+  const look = 'git status -s; git branch; git diff --cached; git diff main; git diff origin/main';
+  const { output } = await inWorktree(dir, (worktree) => worktree.run(look, {}));
+  expect(output).toBe(execSync(look, { cwd: dir, env: cleanEnv(), encoding: 'utf8' }).trim());
+  expect((await inWorktree(dir, (worktree) => worktree.run('git push origin HEAD:x', {}))).exitCode).not.toBe(
+    0,
+  );
+});
+
+test('refuses to write through a hard link that --setup made', async () => {
+  const store = scratchDir({ 'f.txt': 'safe' });
+  await inWorktree(gitRepo({}).dir, async (worktree) => {
+    await worktree.run(`ln ${store}/f.txt shared.txt`, { keep: true });
+    await expect(worktree.edit(write('shared.txt', 'x'))).rejects.toThrow('hard link');
+  });
+  expect(read(store, 'f.txt')).toBe('safe');
+});
+
+test("keeps an agent's files under another spelling of .git out of the patch", async () => {
+  await inWorktree(gitRepo({}).dir, async (worktree, { changed }) => {
+    writeFiles(worktree.dir, {
+      '.GIT/config': 'x',
+      '.git/hooks/x': 'x',
+      'a/.Git/x': 'x',
+      'git~1/x': 'x',
+      ok: '',
+    });
+    expect(await changed()).toEqual(['ok']);
+  });
+});
+
+test('applies nothing through a link that the user has made since', async () => {
+  const [repo, outside] = [gitRepo({ 'a.txt': 'a\n' }), scratchDir()];
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    for (const path of ['a.txt', 'new/n.txt']) await worktree.edit(write(path, 'x\n'));
+    symlinkSync(outside, join(repo.dir, 'new'));
+    await expect(worktree.apply(...(await span()))).rejects.toThrow('Nothing was applied');
+  });
+  expect([read(repo.dir, 'a.txt'), readdirSync(outside)]).toEqual(['a\n', []]);
 });
 
 test('refuses an edit that leaves the worktree, or reaches .git, a secret or an ignored file', async () => {
@@ -93,7 +152,9 @@ test("undoes an agent's change to a secret file", async () => {
 });
 
 test('replaces text that occurs once, and keeps line endings, encoding and mode through to the user', async () => {
-  const repo = gitRepo({ '.gitattributes': '* text=auto eol=crlf\n' });
+  const repo = gitRepo({});
+  repo.git('config', 'core.safecrlf', 'false');
+  repo.write({ '.gitattributes': '* text=auto eol=crlf\n' });
   repo.commit({ 'a.txt': Buffer.from('caf\xe9\r\none\r\ntwo\r\ntwo\r\n', 'latin1'), 'run.sh': 'a \n' });
   chmodSync(join(repo.dir, 'run.sh'), 0o755);
   await inWorktree(repo.dir, async (worktree, { span }) => {
