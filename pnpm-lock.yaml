@@ -29,6 +29,9 @@ importers:
       marked:
         specifier: ^15.0.12
         version: 15.0.12
+      parse-diff:
+        specifier: 0.12.0
+        version: 0.12.0
       playwright-core:
         specifier: 1.64.1
         version: 1.64.1
@@ -41,6 +44,9 @@ importers:
       typescript:
         specifier: 7.1.2
         version: 7.1.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
@@ -1506,6 +1512,9 @@ packages:
 
   papaparse@5.7.2:
     resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
+
+  parse-diff@0.12.0:
+    resolution: {integrity: sha512-2Xr5mW4Bqd4CqYq2zttfw/RZraK+KcRuJvNkJzbDk3ea67Ap525XeTvBdtDE5tigJMVzIx/DMUzsShAf6+5SCA==}
 
   patch-console@2.0.0:
     resolution: {integrity: sha512-0YNdUceMdaQwoKce1gatDScmMo5pu/tfABfnzEqeG0gtTmd7mh/WcwgUjtAeOU7N8nFFlbQBnFK2gXW5fGvmMA==}
@@ -3050,6 +3059,8 @@ snapshots:
       quansync: 0.2.11
 
   papaparse@5.7.2: {}
+
+  parse-diff@0.12.0: {}
 
   patch-console@2.0.0: {}
 

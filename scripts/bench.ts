@@ -1,0 +1,42 @@
+// Prints each ratio of docs/performance.md beside its target: npm run bench -- [NAME...]
+import { cpus } from 'node:os';
+import { renderText } from '@refute/core';
+import { measureDiffParser, measureSharedPrompt } from './bench/diffs.js';
+import type { Ratio } from './bench/measure.js';
+import { measureStartUp } from './bench/start-up.js';
+import { measureAgainstPromptfoo, measureThroughput } from './bench/throughput.js';
+
+const BENCHMARKS: Record<string, () => Promise<Ratio[]>> = {
+  'start-up': measureStartUp,
+  throughput: measureThroughput,
+  promptfoo: measureAgainstPromptfoo,
+  parser: measureDiffParser,
+  'shared-prompt': measureSharedPrompt,
+};
+
+function toRow({ work, ours, theirs, unit, target }: Ratio): string[] {
+  const ratio = ours / theirs;
+  const [isMet, bound] =
+    'atMost' in target
+      ? [ratio <= target.atMost, `≤ ${target.atMost}`]
+      : [ratio >= target.atLeast, `≥ ${target.atLeast}`];
+  if (!isMet) process.exitCode = 1;
+  const figures = `${ours.toFixed(ours < 100 ? 1 : 0)} / ${theirs.toFixed(theirs < 100 ? 1 : 0)} ${unit}`;
+  return [work, figures, ratio.toFixed(3), bound, isMet ? 'met' : 'MISSED'];
+}
+
+const named = process.argv.slice(2);
+const rows: string[][] = [];
+for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
+  console.error(`Measuring ${name}…`);
+  try {
+    const measure = BENCHMARKS[name];
+    if (!measure) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+    rows.push(...(await measure()).map(toRow));
+  } catch (error) {
+    process.exitCode = 1;
+    rows.push([name, '', '', '', `NOT MEASURED: ${(error as Error).message}`]);
+  }
+}
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}`);
+console.log(renderText([{ kind: 'table', header: ['work', 'measured', 'ratio', 'target', ''], rows }]));

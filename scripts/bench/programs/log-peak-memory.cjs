@@ -1,0 +1,4 @@
+const { appendFileSync } = require('node:fs');
+
+const { PEAK_LOG = '' } = process.env;
+process.on('exit', () => appendFileSync(PEAK_LOG, `${process.resourceUsage().maxRSS}\n`));

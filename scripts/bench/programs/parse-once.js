@@ -1,0 +1,23 @@
+// Parses a diff in a fresh process, and prints the time and the memory that its result holds: PARSER FILE
+import { readFileSync } from 'node:fs';
+
+const [parser, file = ''] = process.argv.slice(2);
+const parse =
+  parser === 'refute'
+    ? (await import('../../../packages/core/dist/index.js')).parseDiff
+    : (await import('parse-diff')).default;
+const text = readFileSync(file, 'utf8');
+
+/** @returns {number} */
+function heapBytes() {
+  globalThis.gc?.();
+  return process.memoryUsage().heapUsed;
+}
+
+const before = heapBytes();
+const start = performance.now();
+const files = parse(text);
+const ms = performance.now() - start;
+console.log(
+  JSON.stringify({ ms, mb: (heapBytes() - before) / 1e6, files: files.length, length: text.length }),
+);
