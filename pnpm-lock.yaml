@@ -51,6 +51,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
 
+  examples:
+    dependencies:
+      '@refute/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@refute/providers':
+        specifier: workspace:^
+        version: link:../packages/providers
+      '@refute/tui':
+        specifier: workspace:^
+        version: link:../packages/tui
+
   packages/cli:
     dependencies:
       '@refute/core':

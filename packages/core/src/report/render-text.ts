@@ -29,5 +29,8 @@ function renderBlock(block: Block): string {
 /** Plain text, safe for a terminal or a log. */
 export function renderText(blocks: readonly Block[]): string {
   const text = inertText(blocks.map(renderBlock).join(''));
-  return `${text.replace(/\n{3,}/g, '\n\n').trim()}\n`;
+  return `${text
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/^\n+/, '')
+    .trimEnd()}\n`;
 }
