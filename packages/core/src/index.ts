@@ -19,7 +19,13 @@ export { type MockAnswer, MockClient, type MockScript } from './llm/mock-client.
 export type { ReplyFormat } from './llm/schema.js';
 export { addUsage, estimateTokens, NO_USAGE, type Usage } from './llm/usage.js';
 export { type Aggregate, aggregateVotes, type Outcome, type Policy } from './panel/aggregate-votes.js';
-export { type Calibration, parseCalibration } from './panel/calibration.js';
+export {
+  type Calibration,
+  calibratedScore,
+  parseCalibration,
+  requireFittedPanel,
+  voterId,
+} from './panel/calibration.js';
 export { LENSES, type Lens, parseLens, pickLenses } from './panel/lenses.js';
 export { type PanelOptions, seatPanel } from './panel/panel-options.js';
 export type { PanelReport, PanelResult } from './panel/panel-report.js';

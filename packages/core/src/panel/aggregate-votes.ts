@@ -1,7 +1,7 @@
 import type { Tally } from '../run/events.js';
 import { leavesUnfinished } from '../run/run.js';
 import { count } from '../text.js';
-import { type Calibration, calibrationRefutes } from './calibration.js';
+import { type Calibration, calibratedScore } from './calibration.js';
 import { standingObjections, upholding, type Vote } from './vote.js';
 
 const DECISIVE_FATAL_CONFIDENCE = 0.8;
@@ -42,7 +42,7 @@ export function tallyVotes(votes: readonly Vote[], policy: Policy, seats: number
 /** Why the objections refute the target, if they do. */
 function groundsToRefute(votes: readonly Vote[], policy: Policy): string | undefined {
   if (policy.calibration) {
-    return calibrationRefutes(policy.calibration, votes)
+    return calibratedScore(policy.calibration.weights, votes) > policy.calibration.threshold
       ? 'the calibrated score is above its threshold'
       : undefined;
   }

@@ -54,6 +54,7 @@ export function seatPanel(options: PanelOptions): Seat[] {
     requireFittedPanel(
       calibration,
       seats.map(({ lens, model }) => ({ lens: lens.id, model })),
+      options.examine,
     );
   }
   return seats;

@@ -12,12 +12,13 @@ import { fingerprint } from '../fingerprint.js';
 import { sampleItems } from '../items/groups.js';
 import { type Item, subjectOf } from '../items/item.js';
 import { readItems } from '../items/read-items.js';
-import { type ArmModels, isHetero } from '../run/arms.js';
+import { type ArmModels, isExamined, isHetero } from '../run/arms.js';
 import { chooseArms } from '../run/choose-arms.js';
 import { promptVersion } from '../run/prompt-version.js';
 import { RunFolder } from '../run/run-folder.js';
 import { type Manifest, RUN_FORMAT } from '../run/run-format.js';
 import { runItems } from '../run/run-items.js';
+import { report } from './report.js';
 
 export interface RunFlags extends ModelFlags {
   out: string;
@@ -35,7 +36,7 @@ function chooseModels({ model, models, local, examiner }: RunFlags): ArmModels {
 }
 
 function modelsInUse({ arms, model, models, examiner }: Manifest): string[] {
-  const examiners = examiner && arms.some((arm) => arm.endsWith('examined')) ? [examiner] : [];
+  const examiners = examiner && arms.some(isExamined) ? [examiner] : [];
   return [...arms.flatMap((arm) => (isHetero(arm) ? models : model)), ...examiners];
 }
 
@@ -80,5 +81,12 @@ export async function run(dataset: string, flags: RunFlags): Promise<void> {
   printNotice(`${count(results.length, 'result')} in ${out}.`);
   if (stopped) throw new RefuteError(stopped.code, `${stopped.message} Run the command again to go on.`);
   const failure = results.find(({ error }) => error !== null)?.error;
+  if (failure && results.every(({ error, outcome }) => error !== null && outcome === 'inconclusive')) {
+    throw new RefuteError(
+      'provider',
+      `Nothing was measured, as calls failed on every item: ${oneLine(failure)}`,
+    );
+  }
   if (failure) printNotice(`Some calls failed, and are asked again on resume: ${oneLine(failure)}`);
+  await report(out, {});
 }

@@ -31,3 +31,17 @@ export function sampleItems<T extends Labelled>(items: readonly T[], seed: numbe
     })
     .flat();
 }
+
+const FOLDS = 5;
+
+/** For cross-validation: each item is held out once, together with its relatives. */
+export function splitFolds<T extends Labelled>(
+  items: readonly T[],
+  seed = 1,
+): Array<{ training: T[]; heldOut: T[] }> {
+  const groups = shuffleGroups(items, seed);
+  return Array.from({ length: FOLDS }, (_, fold) => ({
+    training: groups.filter((_, index) => index % FOLDS !== fold).flat(),
+    heldOut: groups.filter((_, index) => index % FOLDS === fold).flat(),
+  }));
+}

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { RefuteError } from '@refute/core';
 import { parseTable, readText } from '@refute/providers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { dataFolder } from '../installation.js';
 import { type Item, subjectOf } from './item.js';
 import { checkRecords, jsonLines, labelledShape, type RawRecord } from './records.js';
@@ -46,16 +46,16 @@ function checkItem(value: unknown): Item {
 }
 
 async function tableRecords(source: string, text: string): Promise<RawRecord[]> {
-  const [header = [], ...rows] = await parseTable(text);
-  const names = header.map((name) => name.trim().toLowerCase());
+  const [header, ...rows] = await parseTable(text);
+  const names = header?.cells.map((name) => name.trim().toLowerCase()) ?? [];
   if (!names.includes('id') || !names.includes('label')) {
     throw new RefuteError(
       'input',
       `${source} is neither JSONL nor a table with the columns id, label, and claim, diff or finding.`,
     );
   }
-  return rows.map((row, index) => ({
-    place: `row ${index + 2}`,
+  return rows.map(({ number, cells: row }) => ({
+    place: `row ${number}`,
     read() {
       if (row.slice(names.length).some((cell) => cell.trim())) {
         throw new Error('it has more cells than the header. Put text that holds the separator in quotes.');

@@ -1,5 +1,5 @@
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Labelled } from './item.js';
 
 /** One entry of a user's file, not yet checked. */

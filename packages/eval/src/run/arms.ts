@@ -67,9 +67,7 @@ async function panel(
 /** The same votes as the examined arm, so that the two differ by abstention and examination alone. */
 async function plainPanel(client: LLMClient, subject: Subject, options: PanelOptions): Promise<Judgement> {
   const judgement = await panel(client, subject, options);
-  const { outcome, reason } = aggregateVotes(
-    judgement.votes.map((vote) => (vote.status === 'abstained' ? { ...vote, status: 'holds' } : vote)),
-  );
+  const { outcome, reason } = aggregateVotes(votesAsCounted('panel', judgement.votes));
   return { ...judgement, outcome, reason };
 }
 
@@ -120,5 +118,12 @@ export const ARMS: Record<ArmName, Arm> = {
 };
 
 export const isHetero = (arm: ArmName): boolean => arm.startsWith('hetero');
+export const isExamined = (arm: ArmName): boolean => arm.endsWith('examined');
 export const needsFindings = (arm: ArmName): boolean => arm === 'verify' || arm === 'spar';
 export const isPanel = (arm: ArmName): boolean => arm !== 'single' && !needsFindings(arm);
+
+/** The plain panels have no abstention: a lens that does not object holds. */
+export function votesAsCounted(arm: ArmName, votes: Vote[]): Vote[] {
+  if (!isPanel(arm) || isExamined(arm)) return votes;
+  return votes.map((vote) => (vote.status === 'abstained' ? { ...vote, status: 'holds' } : vote));
+}

@@ -1,7 +1,7 @@
 import { appendFileSync, createReadStream, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { RefuteError, toRefuteError } from '@refute/core';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** The entries of an append-only JSONL file. A line that a kill cut short is passed over: its work is done again. */
 export async function readLog<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {

@@ -92,7 +92,7 @@ export class RunFolder {
   async start(): Promise<void> {
     try {
       await mkdir(this.dir, { recursive: true });
-      await replaceFile(join(this.dir, 'run.json'), `${JSON.stringify(this.manifest, null, 2)}\n`);
+      replaceFile(join(this.dir, 'run.json'), [`${JSON.stringify(this.manifest, null, 2)}\n`]);
     } catch (thrown) {
       throw new RefuteError(
         'input',
@@ -106,6 +106,13 @@ export class RunFolder {
 
   result(id: string, arm: ArmName): Result | undefined {
     return this.#results.get(`${arm} ${id}`);
+  }
+
+  /** The items that all of these arms have judged. There is at least one. */
+  finishedItems(arms: readonly ArmName[]): Manifest['items'] {
+    const items = this.manifest.items.filter(({ id }) => arms.every((arm) => this.result(id, arm)));
+    if (items.length > 0) return items;
+    throw new RefuteError('input', `${this.dir} holds no finished item yet. Resume it with refute-eval run.`);
   }
 
   /** The arms that have not judged an item, or had a call fail on it. */

@@ -1,5 +1,5 @@
 import type { Vote } from '@refute/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ARM_NAMES } from './arms.js';
 
 export const RUN_FORMAT = 1;

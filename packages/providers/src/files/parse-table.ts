@@ -4,8 +4,8 @@ import { RefuteError } from '@refute/core';
 export interface TableReading {
   /** Its first rows, without the empty ones. */
   sample: string[][];
-  /** Every row that is not empty, stopping after `max` of them. */
-  rows(max?: number): string[][];
+  /** Every row that is not empty, stopping after `max` of them. `onRow` gets each one's number in the sheet. */
+  rows(max?: number, onRow?: (number: number) => void): string[][];
 }
 
 const SEPARATORS = ['\t', ';', ',', '|'];
@@ -14,11 +14,14 @@ const SAMPLE_LENGTH = 200_000;
 const MAX_CELLS = 10_000_000;
 
 /** The rows of a table as a spreadsheet saves it, from its header on. Title rows and empty rows are dropped. */
-export async function parseTable(text: string): Promise<string[][]> {
+export async function parseTable(text: string): Promise<Array<{ number: number; cells: string[] }>> {
   const readings = await tableReadings(text);
   const best = readings.reduce((one, other) => (regularity(other) > regularity(one) ? other : one));
-  const rows = best.rows();
-  return rows.slice(Math.max(headerOf(best.sample).at, 0));
+  const numbers: number[] = [];
+  const rows = best.rows(undefined, (number) => numbers.push(number));
+  return rows
+    .map((cells, index) => ({ number: numbers[index] ?? 0, cells }))
+    .slice(Math.max(headerOf(best.sample).at, 0));
 }
 
 /** One reading for each separator that the text may have. */
@@ -28,7 +31,13 @@ export async function tableReadings(input: string): Promise<TableReading[]> {
   // The library takes one kind of line end for the whole text, and edited files mix them.
   const text = input.slice(hint.length).replace(/\r\n?/g, '\n');
 
-  const read = (part: string, delimiter: string, max: number, strict: boolean): string[][] => {
+  const read = (
+    part: string,
+    delimiter: string,
+    max: number,
+    strict: boolean,
+    onRow?: (number: number) => void,
+  ): string[][] => {
     checkCells(part, delimiter);
     const rows: string[][] = [];
     let row = 0;
@@ -44,14 +53,16 @@ export async function tableReadings(input: string): Promise<TableReading[]> {
             `Row ${row} of the table has a stray or unclosed quote. Save it again as CSV.`,
           );
         }
-        if (data.some((cell) => cell.trim()) && rows.push(data) >= max) parser.abort();
+        if (!data.some((cell) => cell.trim())) return;
+        onRow?.(row);
+        if (rows.push(data) >= max) parser.abort();
       },
     });
     return rows;
   };
   return (named ? [named] : SEPARATORS).map((delimiter) => ({
     sample: read(text.slice(0, SAMPLE_LENGTH), delimiter, SAMPLE_ROWS, false),
-    rows: (max = Number.POSITIVE_INFINITY) => read(text, delimiter, max, true),
+    rows: (max = Number.POSITIVE_INFINITY, onRow) => read(text, delimiter, max, true, onRow),
   }));
 }
 

@@ -80,7 +80,7 @@ describe('parseTable', () => {
     'Items, 2026\n\nid;text\n;\n1;a, b, c\n',
     'Items\t\r\nid\ttext\r\n1\ta, b, c',
   ])('reads %j from its header on', async (text) => {
-    expect(await parseTable(text)).toEqual([
+    expect((await parseTable(text)).map(({ cells }) => cells)).toEqual([
       ['id', 'text'],
       ['1', 'a, b, c'],
     ]);

@@ -1,0 +1,98 @@
+import * as Plot from '@observablehq/plot';
+import type { ArmReport, EvalReport } from '../eval-report.js';
+import { formatNumber, formatRate } from '../format.js';
+import { tokensOf } from '../report-view.js';
+
+type PlotOptions = Omit<Plot.PlotOptions, 'document'>;
+
+const SHARE = { domain: [0, 1], tickFormat: '.0%', ticks: 5, grid: true };
+const CHANCE = [0, 1];
+const WHISKER = { stroke: 'arm', strokeWidth: 1.5, strokeOpacity: 0.55 };
+
+/** Recall, with its interval, against something. Shapes are hollow, so that arms on one spot all show. */
+function recallAgainst(
+  arms: ArmReport[],
+  x: (arm: ArmReport) => number,
+  describeX: (arm: ArmReport) => string,
+  marks: Plot.Markish[],
+): PlotOptions {
+  const domain = arms.map(({ arm }) => arm);
+  const title = (arm: ArmReport): string =>
+    `${arm.arm}: recall ${formatRate(arm.all.recall)}, ${describeX(arm)}`;
+  return {
+    width: 480,
+    height: 380,
+    inset: 10,
+    marginLeft: 48,
+    marginRight: 24,
+    marginTop: 32,
+    marginBottom: 44,
+    style: { fontSize: '12px' },
+    y: { ...SHARE, label: 'Recall' },
+    color: { domain },
+    symbol: {
+      domain,
+      legend: true,
+      range: ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wye'],
+    },
+    marks: [
+      ...marks,
+      Plot.ruleX(arms, { x, y1: ({ all }) => all.recall.low, y2: ({ all }) => all.recall.high, ...WHISKER }),
+      Plot.dot(arms, {
+        x,
+        y: ({ all }) => all.recall.value,
+        stroke: 'arm',
+        symbol: 'arm',
+        r: 7,
+        strokeWidth: 2,
+        title,
+      }),
+    ],
+  };
+}
+
+function againstFalseAlarms({ arms }: EvalReport): PlotOptions {
+  const marks = [
+    Plot.line(CHANCE, { x: CHANCE, y: CHANCE, strokeOpacity: 0.35, strokeWidth: 1, strokeDasharray: '4 4' }),
+    Plot.ruleY(arms, {
+      y: ({ all }) => all.recall.value,
+      x1: ({ all }) => all.falseAlarm.low,
+      x2: ({ all }) => all.falseAlarm.high,
+      ...WHISKER,
+    }),
+  ];
+  return {
+    ...recallAgainst(
+      arms,
+      ({ all }) => all.falseAlarm.value,
+      ({ all }) => `false alarms ${formatRate(all.falseAlarm)}`,
+      marks,
+    ),
+    x: { ...SHARE, label: 'False alarms' },
+    title: 'Recall against false alarms',
+    caption: 'Top left is best. Dashed: chance. Bars: 95% intervals.',
+  };
+}
+
+function againstCost({ arms, run }: EvalReport): PlotOptions {
+  const cost = (arm: ArmReport): number => tokensOf(arm) / run.items;
+  return {
+    ...recallAgainst(arms, cost, (arm) => `${formatNumber(cost(arm))} tokens an item`, []),
+    x: {
+      domain: [0, Math.max(1, ...arms.map(cost)) * 1.05],
+      nice: true,
+      ticks: 5,
+      grid: true,
+      label: 'Tokens an item',
+    },
+    title: 'Recall against cost',
+    caption: 'Prompt and reply tokens, had each arm run alone.',
+  };
+}
+
+/** The plots that have something to show: a run with no sound item has no false alarms to plot. */
+export function planPlots(report: EvalReport): PlotOptions[] {
+  const { recall, falseAlarm } = report.arms[0]?.all ?? {};
+  if (!recall?.total) return [];
+  return [...(falseAlarm?.total ? [againstFalseAlarms(report)] : []), againstCost(report)];
+}
