@@ -1,6 +1,7 @@
 // Prints each ratio of docs/performance.md beside its target: npm run bench -- [NAME...]
 import { cpus } from 'node:os';
 import { renderText } from '@refute/core';
+import { measureCoreSize } from './bench/core-size.js';
 import { measureDiffParser, measureSharedPrompt } from './bench/diffs.js';
 import type { Ratio } from './bench/measure.js';
 import { measureStartUp } from './bench/start-up.js';
@@ -12,6 +13,7 @@ const BENCHMARKS: Record<string, () => Promise<Ratio[]>> = {
   promptfoo: measureAgainstPromptfoo,
   parser: measureDiffParser,
   'shared-prompt': measureSharedPrompt,
+  'core-size': measureCoreSize,
 };
 
 function toRow({ work, ours, theirs, unit, target }: Ratio): string[] {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { completion, connect, failure, request, SCHEMA, times, wireServer } from '#testing/model-calls.js';
@@ -89,4 +89,23 @@ test('a cache that cannot be written loses no reply, and says so once', async ()
 test('a file is refused as a cache folder', async () => {
   const cacheDir = join(scratchDir({ file: '' }), 'file');
   await expect(connect((await counting()).env, { cacheDir })).rejects.toThrow(/Give --cache a folder/);
+});
+
+test('a stored cache still answers', async () => {
+  const cacheDir = scratchDir();
+  cpSync(new URL('../../fixtures/cache', import.meta.url), cacheDir, { recursive: true });
+  // With a batch file to write, a miss calls nobody.
+  const { ask } = await connect(
+    {},
+    { models: ['openai:m'], cacheDir, batchOut: join(cacheDir, 'calls.jsonl') },
+  );
+  const stored = (content) =>
+    ask({
+      model: 'openai:m',
+      messages: [{ role: 'user', content }],
+      schema: { name: 'verdict', schema: { type: 'object' } },
+      accepts: async (text) => text !== 'prose',
+    });
+  expect((await stored('asked directly')).text).toBe('{"refuted":true}');
+  expect((await stored('asked in a batch')).text).toBe('prose');
 });
