@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-const GENERATED_OR_TEST = /^(node_modules|dist|data|fixtures|\..*)$|\.test\.|\.md$/;
+const GENERATED_OR_TEST = /^(node_modules|dist|bundle|data|fixtures|\..*)$|\.test\.|\.md$/;
 
 /**
  * Runs a program in the repository's root, with the installed tools on its PATH.

@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { agentServer } from './agent-server.js';
+import { deadEndProxy } from './dead-end-proxy.js';
 import { cleanEnv, writeFiles } from './scratch.js';
 
 const VERSIONS = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' };
@@ -70,25 +69,6 @@ export async function realAgents(script) {
     return running;
   };
   return { ...server, home, env, loggedOut, codexConfig, runBare };
-}
-
-/** Variables that send all but loopback traffic to a proxy that forwards nothing. */
-async function deadEndProxy() {
-  const attempts = [];
-  const proxy = createServer((socket) => {
-    socket.on('error', () => {});
-    socket.once('data', (head) => {
-      attempts.push(String(head).split('\r\n')[0]);
-      socket.destroy();
-    });
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    proxy.close();
-    expect(attempts, 'requests for another host').toEqual([]);
-  });
-  const url = `http://127.0.0.1:${proxy.address().port}`;
-  return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' };
 }
 
 /**

@@ -1,17 +1,15 @@
 // Real parts for the real tier of tests. Each is fetched once, into a cache outside the repository.
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { CHECKPOINT_FILES, convertToGguf } from './convert-to-gguf.js';
+import { CACHE, condaPrograms } from './install.js';
 
-const { XDG_CACHE_HOME, HF_ENDPOINT } = process.env;
-const CACHE = join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'refute-tests');
+const { HF_ENDPOINT } = process.env;
 const HUB = HF_ENDPOINT || 'https://huggingface.co';
 const SMALLEST = 'SmolLM2-135M-Instruct';
 const LLAMA_CPP = 'llama.cpp=9222=cpu*';
@@ -46,7 +44,7 @@ export async function smallestModel(): Promise<string> {
 
 /** conda-forge's llama-server on loopback, ready to answer. Call `stop` when done. */
 export async function llamaServer(gguf, extraArguments = []) {
-  const program = await installLlamaServer();
+  const program = join(await condaPrograms('llama.cpp', [LLAMA_CPP]), 'llama-server');
   const port = await freePort();
   const place = ['--model', gguf, '--host', '127.0.0.1', '--port', String(port)];
   // One thread: more of them crawl when the machine is busy.
@@ -70,21 +68,6 @@ export async function llamaServer(gguf, extraArguments = []) {
     await closed;
   };
   return { url, baseUrl: `${url}/v1`, stop };
-}
-
-async function installLlamaServer() {
-  const prefix = join(CACHE, 'llama.cpp');
-  // A conda environment cannot be moved into place, so a mark says that it is whole.
-  const mark = join(prefix, '.installed');
-  if (!existsSync(mark)) {
-    rmSync(prefix, { recursive: true, force: true });
-    const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', LLAMA_CPP];
-    await promisify(execFile)('micromamba', create).catch((cause) => {
-      throw new Error('Could not install llama-server. This test needs micromamba on PATH.', { cause });
-    });
-    await writeFile(mark, '');
-  }
-  return join(prefix, 'bin/llama-server');
 }
 
 async function freePort() {

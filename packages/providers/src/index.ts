@@ -13,7 +13,7 @@ export { OpenRouterClient, type OpenRouterOptions } from './http/openrouter-clie
 export { checkProviders } from './models/check-providers.js';
 export { type ConnectOptions, connectModels, type Models } from './models/connect-models.js';
 export type * from './models/provider.js';
-export { resolveModels } from './models/resolve-models.js';
+export { resolveModels, splitName } from './models/resolve-models.js';
 export type { ModelFlags } from './terminal/model-flags.js';
 export { printNotice } from './terminal/notice.js';
 export { openProgressBar, type ProgressBar, setupProgressBars } from './terminal/progress-bar.js';

@@ -1,0 +1,61 @@
+name: refute
+description: Independent LLM skeptics try to break a pull request, or check the findings of another tool.
+branding:
+  icon: crosshair
+  color: red
+
+inputs:
+  api-key:
+    description: The key for the provider that the model names. For a server that needs no key, give "none".
+  openrouter-api-key:
+    description: Another name for api-key, which is never sent to a provider that a model's prefix names.
+  base-url:
+    description: An OpenAI-compatible server for models without a prefix, in place of OpenRouter.
+  model:
+    description: The model. A prefix such as "anthropic:" names its provider.
+  models:
+    description: Several models, separated by commas or lines, dealt to the refuters in turn. Wins over model.
+  refuters:
+    description: How many refuters, one for each lens. Five unless lenses names others.
+  lenses:
+    description: Which lenses, out of correctness, evidence, edgecases, security, consistency and feasibility.
+  threshold:
+    description: How many standing objections refute. By default a majority does, or one upheld with a citation.
+  ignore:
+    description: Globs of files to leave out, separated by commas or lines.
+  max-diff-bytes:
+    description: The size of one part of the diff. Up to five parts are reviewed.
+    default: "200000"
+  budget:
+    description: The most tokens that one run may spend.
+    default: "400000"
+  concurrency:
+    description: The most calls to models in flight at once. Sixteen unless given.
+  timeout:
+    description: Seconds for one call to a model, which is tried twice. 300 unless given.
+  findings:
+    description: A file of findings from an earlier step, to check against the checkout instead of reviewing the diff.
+  sarif-file:
+    description: Where to write the result as SARIF.
+  comment-id:
+    description: Keeps this job's comments apart from those of another job on the same pull request.
+  fail-on-refuted:
+    description: Fail when the change is refuted, a finding stands, or no verdict is reached.
+    default: "false"
+  github-token:
+    description: The token that reads the diff and writes the comments.
+    default: ${{ github.token }}
+
+outputs:
+  outcome:
+    description: refuted, survived, inconclusive or skipped. With findings, refuted means that a finding stands.
+  kill-shot:
+    description: The strongest standing objection, on one line, or nothing. A model wrote it, so treat it as untrusted.
+  score:
+    description: The mean confidence of the standing objections in the part with the kill shot, from 0 to 1.
+  report:
+    description: The path of the JSON report.
+
+runs:
+  using: node24
+  main: bundle/index.mjs

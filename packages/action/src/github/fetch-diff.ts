@@ -1,0 +1,68 @@
+import { type DiffFile, parseDiff, RefuteError } from '@refute/core';
+import type { Change } from '../trigger.js';
+import { explain, type GitHub, GitHubError, hasStatus } from './client.js';
+import { readFileList } from './read-file-list.js';
+
+/** A comparison lists no more files than this, and does not say how many there are. */
+const COMPARE_LIMIT = 300;
+
+export interface Diff {
+  files: DiffFile[];
+  /** The paths among `files` whose changes GitHub did not give. */
+  withheld: Set<string>;
+  /** How many files GitHub's list leaves out. */
+  unlisted: number | 'unknown';
+}
+
+const whole = (files: DiffFile[]): Diff => ({ files, withheld: new Set(), unlisted: 0 });
+
+/** The files of the diff, or undefined where the list of files has to stand in for it. */
+async function tryDiff(request: Promise<{ data: unknown }>): Promise<DiffFile[] | undefined> {
+  try {
+    const { data } = await request;
+    const text = data instanceof ArrayBuffer ? Buffer.from(data).toString() : String(data ?? '');
+    // A body that broke off is empty too, so only the list can say that nothing changed.
+    return text.trim() === '' ? undefined : parseDiff(text);
+  } catch (error) {
+    if (!(error instanceof GitHubError) || hasStatus(error, 406, 422) || error.status >= 500)
+      return undefined;
+    throw error;
+  }
+}
+
+async function comparison(github: GitHub, { base, head }: Change): Promise<Diff> {
+  const route = 'GET /repos/{owner}/{repo}/compare/{basehead}';
+  const range = { ...github.repo, basehead: `${base}...${head}` };
+  const files = await tryDiff(github.api.request(route, { ...range, mediaType: { format: 'diff' } }));
+  if (files) return { ...whole(files), unlisted: files.length === COMPARE_LIMIT ? 'unknown' : 0 };
+  const { files: listed } = (await github.api.request(route, range)).data;
+  const complete = listed !== undefined && listed.length < COMPARE_LIMIT;
+  return { ...(await readFileList(listed ?? [], github, base)), unlisted: complete ? 0 : 'unknown' };
+}
+
+async function pullRequest(github: GitHub, change: Change, pull_number: number): Promise<Diff> {
+  const { api } = github;
+  const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
+  const pull = { ...github.repo, pull_number };
+  const { changed_files } = (await api.request(route, pull)).data;
+  const parsed = await tryDiff(api.request(route, { ...pull, mediaType: { format: 'diff' } }));
+  // A diff that ends between two files reads like a whole one.
+  const files = parsed && parsed.length >= changed_files ? parsed : undefined;
+  const listed = files ? [] : await api.paginate(`${route}/files`, { ...pull, per_page: 100 });
+  // Those answers are about the newest commit, and the verdict goes on the one that started the run.
+  const { head } = (await api.request(route, pull)).data;
+  if (head.sha !== change.head) return comparison(github, change);
+  if (files) return whole(files);
+  const unlisted = Math.max(0, changed_files - listed.length);
+  return { ...(await readFileList(listed, github, change.base)), unlisted };
+}
+
+export async function fetchDiff(github: GitHub, change: Change): Promise<Diff> {
+  try {
+    return await (change.pull ? pullRequest(github, change, change.pull) : comparison(github, change));
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+    const reason = explain(error, '"contents: read" and "pull-requests: read"');
+    throw new RefuteError(error.code, `The diff could not be fetched. ${reason}`);
+  }
+}

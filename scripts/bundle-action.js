@@ -1,0 +1,71 @@
+// Writes the Action's committed bundle, or with --check fails unless it is what the sources give.
+// A folder as the argument takes the place of packages/action/bundle.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+import { root } from './bootstrap.js';
+
+/**
+ * @param {string[]} inputs the bundled files, from the root
+ * @returns {string} the licence of each package among them
+ */
+function licences(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notices = [...folders].map((folder) => {
+    /** @type {(name: string) => string} */
+    const read = (name) => readFileSync(join(root, folder, name), 'utf8').replaceAll('\r\n', '\n');
+    const { name, version, license } = JSON.parse(read('package.json'));
+    const file = readdirSync(join(root, folder))
+      .sort()
+      .find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? read(file).trim() : ''}\n`;
+  });
+  return [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n\n`);
+}
+
+const { values, positionals } = parseArgs({
+  options: { check: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const [folder = join(root, 'packages/action/bundle')] = positionals;
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: ['packages/action/src/main.ts'],
+  // From the sources, so that no stale build can get in.
+  alias: {
+    '@refute/core': './packages/core/src/index.ts',
+    '@refute/providers': './packages/providers/src/index.ts',
+  },
+  bundle: true,
+  write: false,
+  metafile: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // Names stay, and lines are short, so that a small change makes a small commit.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 400,
+  legalComments: 'eof',
+  banner: {
+    js: "// Made by `npm run bundle:action`.\nimport { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+const files = {
+  'index.mjs': outputFiles[0]?.text ?? '',
+  'licenses.txt': licences(Object.keys(metafile.inputs)),
+};
+
+for (const [name, text] of Object.entries(files)) {
+  const path = join(folder, name);
+  if (!values.check) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path, text);
+  } else if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
+    console.error(`${path} is out of date. Run "npm run bundle:action" and commit the result.`);
+    process.exitCode = 1;
+  }
+}
