@@ -16,6 +16,7 @@ test.each(['Fix it.', '/usr/bin/env is wrong', '/ is the root'])('leaves "%s" as
 test.each([
   ['clean', '---\nname: fix\n---\nFix $ARGUMENTS.\nFirst $0.\n'],
   ['with a BOM and CRLF', '\ufeff---\r\nname: fix\r\n---\r\n\r\nFix $ARGUMENTS.\r\nFirst $ARGUMENTS[0].'],
+  ['with CR alone', '---\rname: fix\r---\rFix $ARGUMENTS.\rFirst $0.'],
   ['in UTF-16', Buffer.from('\ufeffFix $ARGUMENTS.\nFirst $0.', 'utf16le')],
 ])('fills in the arguments of a skill saved %s', async (_, skill) => {
   expect(await expandSkill('/fix "a b" $&', place(skill))).toBe('Fix "a b" $&.\nFirst a b.');

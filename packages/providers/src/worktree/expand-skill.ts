@@ -59,7 +59,7 @@ export async function expandSkill(task: string, options: SkillOptions): Promise<
   const [, name, given = ''] = SKILL_CALL.exec(task) ?? [];
   if (!name) return task;
   const file = findSkill(name, options);
-  const body = (await readText(file)).replaceAll('\r\n', '\n').replace(FRONT_MATTER, '').trim();
+  const body = (await readText(file)).replace(/\r\n?/g, '\n').replace(FRONT_MATTER, '').trim();
   if (!body) throw new RefuteError('input', `${file} holds no instructions.`);
 
   const args = given.trim();
