@@ -70,7 +70,15 @@ export function ensureBuilt() {
     inputs: ['pnpm-lock.yaml'],
     output: 'node_modules',
     commands: [
-      [...pnpm, 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'],
+      // Without --ignore-scripts, the root's `prepare` would start this step again.
+      [
+        ...pnpm,
+        'install',
+        '--frozen-lockfile',
+        '--ignore-scripts',
+        '--prod=false',
+        '--config.confirmModulesPurge=false',
+      ],
     ],
   });
   runWhenStale({
