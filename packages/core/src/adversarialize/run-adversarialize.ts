@@ -29,6 +29,7 @@ type Step = Parameters<typeof speakerOf>[1];
 type Enter = (step: Step) => void;
 
 async function runCommand(job: Job, step: 'setup' | 'check', command: string): Promise<CommandResult> {
+  job.run.emit({ type: 'command-start', speaker: speakerOf(job, step), command });
   const result = await job.worktree.run(command, { keep: step === 'setup', signal: job.signal });
   say(job, step, { verdict: result.exitCode === 0 ? 'passed' : 'failed', text: result.output });
   return result;

@@ -29,6 +29,24 @@ export function viewReport(report: Report): ReportView {
   }
 }
 
+/** Throws unless a viewer will find all that it reads: what is rendered, the list of entries, and a panel's votes. */
+function requireViewable(report: Report): void {
+  const view = viewReport(report);
+  renderMarkdown(viewBlocks(view));
+  const entries = view.sections.flatMap((section) => section.entries);
+  const results = report.command === 'panel' && !('estimate' in report) ? report.results : [];
+  const texts = [
+    ...entries.flatMap(({ outcome, tone, title, summary }) => [outcome, tone, title, summary]),
+    ...results
+      .flatMap(({ votes }) => votes)
+      .flatMap(({ lens, model, status, severity, reasoning, killShot, error, ruling }) => [
+        ...[lens, model, status, severity, reasoning, killShot ?? '', error ?? ''],
+        ...(ruling ? [ruling.verdict, ruling.rationale] : []),
+      ]),
+  ];
+  if (texts.some((text) => typeof text !== 'string')) throw new TypeError('A text is missing.');
+}
+
 /** Reads a saved report. */
 export function parseReport(text: string): Report {
   const saved = tryParseJson(text);
@@ -43,8 +61,7 @@ export function parseReport(text: string): Report {
   }
   const report = saved as unknown as Report;
   try {
-    // Rendering reads every field that a viewer will.
-    renderMarkdown(viewBlocks(viewReport(report)));
+    requireViewable(report);
   } catch (cause) {
     throw new RefuteError('input', 'The report is damaged: a field is missing or of the wrong type.', {
       cause,

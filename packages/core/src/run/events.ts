@@ -37,6 +37,10 @@ export type RunEvent =
   | { type: 'vote'; target: number; lens: string; vote: Vote; tally: Tally }
   /** The examiner's word on the objection of one lens. */
   | { type: 'ruling'; target: number; lens: string; ruling: Ruling; tally: Tally }
+  /** A round of `spar` opens. A stability round is on a finding that has been heard before. */
+  | { type: 'round-start'; target: number; round: number; stability: boolean; seats: Speaker[] }
+  /** The user's `setup` or `check` command starts. A `turn` gives its result. */
+  | { type: 'command-start'; speaker: Speaker; command: string }
   /** A role of `spar` or `adversarialize` has spoken. */
   | { type: 'turn'; speaker: Speaker; round?: number; verdict?: string; text: string }
   | { type: 'target-end'; target: number; entry: ReportEntry }

@@ -100,6 +100,8 @@ export async function debateRound(
     thesis: '',
     citation: null,
   };
+  const seats = (['antithesis', 'thesis', 'synthesis'] as const).map(speakerOf);
+  run.emit({ type: 'round-start', target: subject.index, round: number, stability: round.stability, seats });
   try {
     const challenge = await hear('antithesis', ANTITHESIS, history(subject));
     round.antithesis = challenge.explanation;
