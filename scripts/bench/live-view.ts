@@ -75,17 +75,22 @@ export async function measureLiveView(): Promise<{ liveMs: number; plainMs: numb
 
   const time = async (flags: string[]): Promise<number> => {
     arrivals.length = 0;
+    let wasLive = false;
     const command = refuteCommand(['--findings', 'findings.json', '--no-examine', ...flags]);
     const code = await openPseudoTerminal(command, {
       columns: 120,
       rows: 40,
       env,
       cwd: folder,
-      onOutput() {},
+      onOutput(output) {
+        wasLive ||= output.includes('in flight');
+      },
     }).exited;
     if (code !== 1 || arrivals.length !== 5 * FINDINGS) {
       throw new Error(`The run exited with ${code} after ${arrivals.length} calls.`);
     }
+    if (wasLive === flags.includes('--plain'))
+      throw new Error('The run did not have the view that it should.');
     return performance.now() - (arrivals[0] ?? 0);
   };
   try {
