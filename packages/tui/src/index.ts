@@ -1,7 +1,5 @@
-export { type ClosingOptions, renderClosingReport } from './report/closing-report.js';
-export { ReportBrowser } from './report/report-browser.js';
-export { LiveRun } from './run/live-run.js';
+export { ReportBrowser, type ReportBrowserProps } from './report/report-browser.js';
+export { LiveRun, type LiveRunProps } from './run/live-run.js';
 export { RunProgress } from './run/run-progress.js';
-export { RunView, type RunViewProps } from './run/run-view.js';
 export { browseReport } from './terminal/browse-report.js';
 export { LiveView } from './terminal/live-view.js';

@@ -59,7 +59,7 @@ export function card(lines: readonly string[], width: number, tone: Tone): strin
 /** An entry's outcome and title, and under them why, unless all is well. */
 export function briefEntry({ outcome, tone, title, summary }: ReportEntry, width: number): string[] {
   const word =
-    width < WIDE ? pad(fit(outcome, OUTCOME_WIDTH), 'survived'.length) : cell(outcome, OUTCOME_WIDTH);
+    width < WIDE ? pad(fit(outcome, OUTCOME_WIDTH), 'confirmed'.length) : cell(outcome, OUTCOME_WIDTH);
   const lead = `${mark(tone)} ${PAINT[tone](word)}  `;
   const inset = width < WIDE ? 2 : OUTCOME_WIDTH + 4;
   const why = tone === 'good' ? [] : wrap(summary, width - inset, 2).map((line) => dim(line));
@@ -79,13 +79,13 @@ export function duration(ms: number): string {
 }
 
 /** Time, tokens and cost. The count of calls is the first to go where there is no room. */
-export function meterReading(usage: Usage, elapsedMs: number | undefined, width: number): string {
+export function meterReading(usage: Usage, elapsedMs: number, width: number): string {
   const { calls, promptTokens, completionTokens, costUsd } = usage;
-  const time = elapsedMs === undefined ? [] : [duration(elapsedMs)];
+  const time = duration(elapsedMs);
   const spent = [
     count(promptTokens + completionTokens, 'token'),
     ...(costUsd === undefined ? [] : [`$${costUsd.toFixed(4)}`]),
   ];
-  const full = [...time, count(calls, 'call'), ...spent].join(' · ');
-  return dim(fit(full.length <= width ? full : [...time, ...spent].join(' · '), width));
+  const full = [time, count(calls, 'call'), ...spent].join(' · ');
+  return dim(fit(full.length <= width ? full : [time, ...spent].join(' · '), width));
 }

@@ -1,15 +1,18 @@
 // Measures and cuts text in terminal columns. Whatever `fit`, `wrap` or `tail` returns is free of control codes.
+import { stripVTControlCharacters } from 'node:util';
 import { oneLine, stripControls } from '@refute/core';
 import stringWidth from 'string-width';
 
 /** One column a character, which spares the slow splitting into graphemes. */
-const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027]*$/;
+const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2500-\u257f✓✗●○›↳]*$/;
 /** More UTF-16 units than this to a column is a pile of combining marks. */
 const MAX_UNITS_A_COLUMN = 8;
 const graphemes = new Intl.Segmenter();
 
 export function widthOf(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  if (NARROW.test(text)) return text.length;
+  const bare = stripVTControlCharacters(text);
+  return NARROW.test(bare) ? bare.length : stringWidth(bare);
 }
 
 /** The longest start of the text that fits. */
@@ -64,6 +67,16 @@ export function wrap(text: string, width: number, maxLines: number = Number.POSI
   return maxLines < 1 ? [] : breakLine(oneLine(text), width, maxLines);
 }
 
+/** Each line of the text as a paragraph of its own, if there is room for that. */
+export function wrapList(text: string, width: number, maxLines: number): string[] {
+  const items = text.split('\n').filter((item) => item.trim());
+  if (items.length > maxLines) return wrap(text, width, maxLines);
+  const lines: string[] = [];
+  for (const [index, item] of items.entries())
+    lines.push(...wrap(item, width, maxLines - lines.length - (items.length - index - 1)));
+  return lines;
+}
+
 /** Text with its own lines and indents kept. */
 export function wrapVerbatim(text: string, width: number): string[] {
   return stripControls(text.trimEnd())
@@ -79,7 +92,7 @@ export function tail(text: string, width: number, lines: number): string[] {
   if (widthOf(whole.slice(-2 * width)) <= width) return whole ? [fit(whole, width)] : [];
   const end = [...whole.slice(-width)].slice(1);
   while (end.length > 0 && widthOf(end.join('')) >= width) end.shift();
-  return [fit(`…${end.join('')}`, width)];
+  return [fit(`…${end.join('').trimStart()}`, width)];
 }
 
 export function widest(texts: readonly string[]): number {

@@ -1,6 +1,6 @@
-import type { Block, Tone } from '@refute/core';
+import { type Block, oneLine, type Tone } from '@refute/core';
 import { rule } from '../layout/parts.js';
-import { cell, fit, indent, widest, widthOf, wrap, wrapVerbatim } from '../layout/text.js';
+import { cell, indent, widest, widthOf, wrap, wrapVerbatim } from '../layout/text.js';
 import { badge, bold, dim, mark, PAINT } from '../layout/theme.js';
 
 type Heading = Extract<Block, { kind: 'heading' }>;
@@ -8,7 +8,9 @@ type Field = Extract<Block, { kind: 'text' }>;
 
 /** "REFUTED: 3/5 refuters object" */
 const VERDICT = /^([A-Z][A-Z ]{2,20}): (.*)$/s;
-const MAX_LABEL_WIDTH = 12;
+/** Under one of these comes the code that it points to. */
+const CITATION_LABEL = /^(?:At|Evidence|.*[Cc]ites)$/;
+const MAX_LABEL_WIDTH = 18;
 const MIN_TEXT_WIDTH = 36;
 const MAX_CELL_WIDTH = 28;
 
@@ -29,7 +31,7 @@ function headingLines({ level, text, tag, tone }: Heading, width: number): strin
   if (level < 3 && !tone) return [rule(text, width)];
   if (!tone) return paintAll(wrap(text, width), bold);
   const [first = '', ...rest] = paintAll(wrap(text, width - 2), bold);
-  const tagged = tag ? [PAINT[tone](fit(tag, width - 2))] : [];
+  const tagged = paintAll(wrap(tag ?? '', width - 2), PAINT[tone]);
   return [`${mark(tone)} ${first}`, ...indent([...rest, ...tagged], '  ')];
 }
 
@@ -38,15 +40,39 @@ function fieldLines({ label, text, tone }: Field, labelWidth: number, width: num
   const paintText = (line: string): string => (tone === 'quiet' ? dim(line) : line);
   if (!label) return paintAll(wrap(text, width), paintText);
   if (widthOf(label) > labelWidth) {
-    return [paintLabel(fit(label, width)), ...indent(paintAll(wrap(text, width - 2), paintText), '  ')];
+    const [name, said] = [oneLine(label), oneLine(text)];
+    if (widthOf(name) + widthOf(said) + 2 <= width) return [`${paintLabel(name)}  ${paintText(said)}`];
+    return [
+      ...paintAll(wrap(label, width), paintLabel),
+      ...indent(paintAll(wrap(text, width - 2), paintText), '  '),
+    ];
   }
   const inset = ' '.repeat(labelWidth + 2);
   const [first = '', ...rest] = paintAll(wrap(text, width - inset.length), paintText);
   return [`${paintLabel(cell(label, labelWidth))}  ${first}`, ...indent(rest, inset)];
 }
 
+export const hasLabel = (block: Block | undefined, pattern: RegExp): boolean =>
+  block?.kind === 'text' && pattern.test(block.label ?? '');
+
+function paintPatchLine(line: string): (part: string) => string {
+  if (/^(?:diff |index |--- |\+\+\+ |@@ )/.test(line)) return dim;
+  return line.startsWith('+') ? PAINT.good : line.startsWith('-') ? PAINT.bad : String;
+}
+
+function verbatimLines(text: string, inset: string, width: number): string[] {
+  const isPatch = /^(?:diff --git|--- )/.test(text);
+  const lines = text
+    .trimEnd()
+    .split('\n')
+    .flatMap((line) =>
+      paintAll(wrapVerbatim(line, width - inset.length - 2), isPatch ? paintPatchLine(line) : String),
+    );
+  return indent(lines, `${inset}${dim('│')} `);
+}
+
 /** The last column is the wordy one: it wraps, or goes under its row where there is no room beside it. */
-function tableLines(header: string[], rows: string[][], width: number, maxLines: number): string[] {
+function tableLines(header: string[], rows: string[][], width: number, isIndex: boolean): string[] {
   const widths = header
     .slice(0, -1)
     .map((name, column) => Math.min(MAX_CELL_WIDTH, widest([name, ...rows.map((row) => row[column] ?? '')])));
@@ -62,9 +88,11 @@ function tableLines(header: string[], rows: string[][], width: number, maxLines:
     widths.map((each, column) => cell(row[column] ?? '', each)).join('  ');
   const rowLines = (row: string[]): string[] => {
     const last = row.at(-1) ?? '';
-    if (!isBeside)
-      return [cells(row).trimEnd(), ...indent(paintAll(wrap(last, width - 2, maxLines), dim), '  ')];
-    const [first = '', ...rest] = wrap(last, width - inset, maxLines);
+    if (!isBeside) {
+      const under = isIndex ? [] : paintAll(wrap(last, width - 2), dim);
+      return [cells(row).trimEnd(), ...indent(under, '  ')];
+    }
+    const [first = '', ...rest] = wrap(last, width - inset, isIndex ? 1 : undefined);
     return [`${cells(row)}  ${first}`, ...indent(rest, ' '.repeat(inset))];
   };
   return [dim(rowLines(header)[0]), ...rows.flatMap(rowLines)];
@@ -77,23 +105,24 @@ export function blockLines(blocks: readonly Block[], width: number, unfolded: bo
     return [...headingLines(first, width), ...indent(blockLines(rest, width - 2, unfolded), '  ')];
   }
   const labels = blocks.flatMap((block) => (block.kind === 'text' && block.label) || []);
-  const longest = widest(labels.filter((label) => label.length <= MAX_LABEL_WIDTH));
+  const longest = widest(labels.filter((label) => label.length <= Math.min(MAX_LABEL_WIDTH, width / 4)));
   const labelWidth = width - longest < MIN_TEXT_WIDTH ? 0 : longest;
   const inset = ' '.repeat(labelWidth + 2);
 
-  // Where the details follow, a table is only their index.
-  const cellLines = unfolded && blocks.some(({ kind }) => kind === 'details') ? 1 : Number.POSITIVE_INFINITY;
+  // Where the votes follow in full, their table is only an index.
+  const isIndex =
+    unfolded && blocks.some((block) => block.kind === 'details' && block.blocks[0]?.kind === 'heading');
 
-  const lines = blocks.flatMap((block): string[] => {
+  const lines = blocks.flatMap((block, index): string[] => {
     switch (block.kind) {
       case 'heading':
         return ['', ...headingLines(block, width), ...(block.level < 3 && block.tone ? [''] : [])];
       case 'text':
         return fieldLines(block, labelWidth, width);
       case 'verbatim':
-        return indent(wrapVerbatim(block.text, width - inset.length - 2), `${inset}${dim('│')} `);
+        return verbatimLines(block.text, hasLabel(blocks[index - 1], CITATION_LABEL) ? inset : '', width);
       case 'table':
-        return ['', ...tableLines(block.header, block.rows, width, cellLines), ''];
+        return ['', ...tableLines(block.header, block.rows, width, isIndex), ''];
       default:
         return unfolded && block.blocks.length > 0
           ? ['', rule(block.summary, width), '', ...blockLines(block.blocks, width, true)]

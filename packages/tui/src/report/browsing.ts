@@ -1,5 +1,5 @@
 // What the browser lists, and what each key does to the reader's place in it.
-import type { ReportEntry, ReportView } from '@refute/core';
+import type { ReportEntry, ReportView, Tone } from '@refute/core';
 import type { Key } from 'ink';
 
 export interface Tab {
@@ -18,6 +18,7 @@ export interface Place {
 export type Move =
   'up' | 'down' | 'first' | 'last' | 'page-up' | 'page-down' | 'next-tab' | 'previous-tab' | 'quit';
 
+const TAB_ORDER: Tone[] = ['bad', 'warning', 'good', 'quiet'];
 const MOVE_BY_LETTER: Record<string, Move> = {
   k: 'up',
   j: 'down',
@@ -46,10 +47,11 @@ const MOVE_BY_KEY: Array<[keyof Key, Move]> = [
 /** Letters typed quickly arrive together. */
 export function movesFor(input: string, key: Key): Move[] {
   const named = MOVE_BY_KEY.find(([name]) => key[name]);
+  if (key.ctrl) return [];
   return named ? [named[1]] : [...input].flatMap((letter) => MOVE_BY_LETTER[letter] ?? []);
 }
 
-/** Everything, closed by what concerns the whole run; then a tab for each outcome. */
+/** Everything, closed by what concerns the whole run; then a tab for each outcome, the worst first. */
 export function tabsOf({ head, sections, foot }: ReportView): Tab[] {
   const entries = sections.flatMap((section) => section.entries);
   const blocks = [...head, ...foot];
@@ -60,7 +62,8 @@ export function tabsOf({ head, sections, foot }: ReportView): Tab[] {
     summary: '',
     blocks,
   };
-  const byOutcome = [...new Set(entries.map(({ outcome }) => outcome))].map((name) => {
+  const worstFirst = entries.toSorted((a, b) => TAB_ORDER.indexOf(a.tone) - TAB_ORDER.indexOf(b.tone));
+  const byOutcome = [...new Set(worstFirst.map(({ outcome }) => outcome))].map((name) => {
     const having = entries.filter(({ outcome }) => outcome === name);
     return { name, amount: having.length, entries: having };
   });

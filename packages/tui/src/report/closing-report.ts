@@ -1,31 +1,24 @@
 // What stays in the scrollback. The verdict comes last, where the eye is when a run ends.
 import {
   type Block,
+  count,
   oneLine,
   type PanelResult,
   type Report,
   type ReportEntry,
   type ReportView,
+  standingObjections,
   type Tone,
   viewReport,
 } from '@refute/core';
-import {
-  briefEntry,
-  card,
-  contentWidth,
-  meterReading,
-  printed,
-  quoted,
-  rule,
-  spaced,
-} from '../layout/parts.js';
+import { briefEntry, card, meterReading, rule, spaced } from '../layout/parts.js';
+import { fit } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
-import { stackRows } from '../run/row-list.js';
-import { voteRow } from '../run/seat-row.js';
-import { blockLines } from './block-lines.js';
+import { blockLines, hasLabel } from './block-lines.js';
+import { contestedPanel, verdictBlocks, wholePanel } from './panel-lines.js';
 
 export interface ClosingOptions {
-  /** How long the run took. */
+  /** How long the run took, if it was watched. */
   elapsedMs?: number;
   /** Leaves out the entries, for when the report went to a file. */
   brief?: boolean;
@@ -33,10 +26,10 @@ export interface ClosingOptions {
 
 /** In a longer report, an entry that calls for nothing is only listed. */
 const MAX_ENTRIES_IN_FULL = 10;
-const TARGET_LABELS = /^(?:Claim|Diff|Finding)$/;
+const MAX_UNFINISHED_LISTED = 5;
 
-const hasLabel = (block: Block, pattern: RegExp): boolean =>
-  block.kind === 'text' && pattern.test(block.label ?? '');
+const panelResults = (report: Report): PanelResult[] =>
+  report.command === 'panel' && !('estimate' in report) ? report.results : [];
 
 function verdictCard(blocks: readonly Block[], width: number): string[] {
   const [heading] = blocks;
@@ -54,59 +47,77 @@ function verdictCard(blocks: readonly Block[], width: number): string[] {
 }
 
 /** A reason that several entries in a row share is given once, under the last. */
-function briefLines(entries: readonly ReportEntry[], width: number): string[] {
-  return entries.flatMap((entry, index) =>
-    briefEntry(entry.summary === entries[index + 1]?.summary ? { ...entry, summary: '' } : entry, width),
+function briefLines(
+  entries: readonly ReportEntry[],
+  width: number,
+  limit: number = entries.length,
+): string[] {
+  const shown = entries.slice(0, limit);
+  const lines = shown.flatMap((entry, index) =>
+    briefEntry(entry.summary === shown[index + 1]?.summary ? { ...entry, summary: '' } : entry, width),
   );
+  const hidden = entries.length - shown.length;
+  return hidden > 0
+    ? [...lines, dim(fit(`and ${count(hidden, 'more', 'more')} with no verdict`, width))]
+    : lines;
 }
 
-function sectionLines({ sections, status }: ReportView, isStopped: boolean, width: number): string[] {
-  const isLong = sections.flatMap(({ entries }) => entries).length > MAX_ENTRIES_IN_FULL;
-  const isUnfinished = isStopped || status === 'no-verdict';
-  const briefTones: Tone[] = !isLong ? [] : isUnfinished ? ['warning', 'quiet', 'good'] : ['quiet', 'good'];
-  const groups = sections
-    .filter(({ entries }) => entries.length > 0)
-    .map(({ title = 'Report', entries }) => {
-      const brief = briefTones.flatMap((wanted) => entries.filter(({ tone }) => tone === wanted));
-      const full = entries
-        .filter(({ tone }) => !briefTones.includes(tone))
-        .map(({ blocks }) => blockLines(blocks, width));
-      const isList = full.every((lines) => lines.length === 1);
-      return spaced([rule(title, width)], briefLines(brief, width), ...(isList ? [full.flat()] : full));
-    });
+function sectionLines(
+  report: Report,
+  { sections, status }: ReportView,
+  isWatched: boolean,
+  width: number,
+): string[] {
+  const all = sections.flatMap(({ entries }) => entries);
+  const resultOf = new Map(panelResults(report).map((result, index) => [all[index], result]));
+  const isUnfinished = report.stopped !== undefined || status === 'no-verdict';
+  const isBrief = (entry: ReportEntry): boolean => {
+    const result = resultOf.get(entry);
+    // An objection that stands is shown whatever the outcome.
+    if (result && standingObjections(result.votes).length > 0) return false;
+    if (result?.outcome === 'survived' && !result.reduced) return true;
+    if (all.length <= MAX_ENTRIES_IN_FULL || entry.tone === 'bad') return false;
+    return entry.tone !== 'warning' || isUnfinished;
+  };
+  const inFull = (entry: ReportEntry): string[] => {
+    const result = resultOf.get(entry);
+    return result ? contestedPanel(result, entry, width) : blockLines(entry.blocks, width);
+  };
+  const hasScrolledBy = isWatched && !report.stopped && report.command === 'panel';
+
+  const groups = sections.map(({ title = 'Report', entries }) => {
+    const brief = (wanted: Tone): ReportEntry[] =>
+      entries.filter((entry) => entry.tone === wanted && isBrief(entry));
+    const listed = [
+      ...briefLines(brief('warning'), width, report.stopped && MAX_UNFINISHED_LISTED),
+      ...briefLines([...brief('quiet'), ...(hasScrolledBy ? [] : brief('good'))], width),
+    ];
+    const full = entries.filter((entry) => !isBrief(entry)).map(inFull);
+    const body = spaced(listed, ...(full.every((lines) => lines.length === 1) ? [full.flat()] : full));
+    return body.length > 0 ? [rule(title, width), '', ...body] : [];
+  });
   return spaced(...groups);
 }
 
-/** The panel as it was watched, with every vote in. */
-function settledPanel({ target, votes }: PanelResult, title: string, width: number): string[] {
-  return spaced(
-    quoted(title || target.title, width, 4),
-    stackRows(votes.map(voteRow), width, [4, 2], { airy: true }),
-  );
-}
-
+/** Any report, as lines of at most this width. */
 export function closingLines(report: Report, width: number, { elapsedMs, brief }: ClosingOptions): string[] {
   const view = viewReport(report);
-  const [only] = view.sections[0]?.entries ?? [];
-  const isOnePanel = report.command === 'panel' && !('estimate' in report) && report.results.length === 1;
-  const result = isOnePanel ? report.results[0] : undefined;
-  const foot = view.foot.filter((block) => elapsedMs === undefined || !hasLabel(block, /^Cost$/));
-  const reading = elapsedMs === undefined ? [] : [meterReading(report.usage, elapsedMs, width)];
+  const isWatched = elapsedMs !== undefined;
+  const foot = blockLines(
+    view.foot.filter((block) => !isWatched || !hasLabel(block, /^Cost$/)),
+    width,
+  );
+  const ending = (blocks: readonly Block[]): string[] => [
+    ...verdictCard(blocks, width),
+    ...(isWatched ? [meterReading(report.usage, elapsedMs, width)] : []),
+  ];
 
-  if (result && only) {
-    // The rows already say what the table of votes and the remarks after it do.
-    const table = only.blocks.findIndex(({ kind }) => kind === 'table');
-    const verdict = only.blocks.slice(0, table).filter((block) => !hasLabel(block, TARGET_LABELS));
-    const ending = [...verdictCard([...view.head, ...verdict], width), ...reading];
-    return ['', ...spaced(settledPanel(result, only.title, width), blockLines(foot, width), ending), ''];
+  const [result, ...others] = panelResults(report);
+  const entry = view.sections[0]?.entries[0];
+  if (result && entry && others.length === 0) {
+    const verdict = ending([...view.head, ...verdictBlocks(entry)]);
+    return ['', ...spaced(wholePanel(result, entry, width), foot, verdict), ''];
   }
-  const body = brief
-    ? []
-    : [sectionLines(view, report.stopped !== undefined, width), blockLines(foot, width)];
-  return ['', ...spaced(...body, [...verdictCard(view.head, width), ...reading]), ''];
-}
-
-/** Any report, as text for a terminal of this many columns. */
-export function renderClosingReport(report: Report, columns: number, options: ClosingOptions = {}): string {
-  return printed(closingLines(report, contentWidth(columns), options));
+  const body = brief ? [] : [sectionLines(report, view, isWatched, width), foot];
+  return ['', ...spaced(...body, ending(view.head)), ''];
 }

@@ -1,5 +1,5 @@
 import { type Report, type ReportEntry, viewBlocks, viewReport } from '@refute/core';
-import { Box, useApp, useInput } from 'ink';
+import { Box, useInput } from 'ink';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Lines } from '../layout/lines.js';
 import { banner, type Room } from '../layout/parts.js';
@@ -27,7 +27,10 @@ function tabLine(tabs: readonly Tab[], current: number, width: number): string {
 function listLines(entries: readonly ReportEntry[], selected: number, { width, height }: Room): string[] {
   const first = Math.max(0, Math.min(entries.length - height, selected - Math.floor(height / 2)));
   const shown = entries.slice(first, first + height);
-  const outcomeWidth = Math.min(widest(shown.map(({ outcome }) => outcome)), Math.floor(width / 3));
+  const outcomeWidth = Math.min(
+    widest([...new Set(entries.map(({ outcome }) => outcome))]),
+    Math.floor(width / 3),
+  );
   return shown.map(({ outcome, tone, title }, index) => {
     const isSelected = first + index === selected;
     const name = ` ${cell(title, width - outcomeWidth - 7)} `;
@@ -55,9 +58,14 @@ function panes(
   return { beside: false, list: { width, height: listHeight }, detail };
 }
 
+export interface ReportBrowserProps {
+  readonly report: Report;
+  /** Called on q or Escape. */
+  readonly onQuit: () => void;
+}
+
 /** Any saved report: a list, filtered by outcome, and the selected entry in full. It needs a keyboard. */
-export function ReportBrowser({ report }: { readonly report: Report }): ReactElement {
-  const { exit } = useApp();
+export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElement {
   const { columns, rows } = useWindowSize();
   const view = useMemo(() => viewReport(report), [report]);
   const tabs = useMemo(() => tabsOf(view), [view]);
@@ -79,7 +87,7 @@ export function ReportBrowser({ report }: { readonly report: Report }): ReactEle
   useInput((input, key) => {
     const pane = { page: Math.max(1, detail.height - 2), maxScroll };
     for (const step of movesFor(input, key)) {
-      if (step === 'quit') exit();
+      if (step === 'quit') onQuit();
       else setPlace((before) => move(before, step, tabs, pane));
     }
   });

@@ -1,10 +1,10 @@
 import { duration, type Room, spaced } from '../layout/parts.js';
 import { cell, fit, pad, widest, widthOf } from '../layout/text.js';
 import { accent, bold, dim, mark, meter, PAINT, spinner } from '../layout/theme.js';
-import type { OpenTarget, RunProgress, Seat } from './run-progress.js';
+import type { OpenTarget, RunProgress } from './run-progress.js';
 import { seatRow } from './seat-row.js';
 
-const MAX_IN_FLIGHT = 6;
+const MAX_IN_FLIGHT = 7;
 const MAX_BAR_WIDTH = 48;
 const MAX_PIPS = 8;
 /** Narrower than this, a title has no room for words beside it. */
@@ -34,14 +34,6 @@ function totals({ outcomes }: RunProgress, width: number): string[] {
   return lines;
 }
 
-function pip(seat: Seat, now: number): string {
-  return seat.vote || seat.phase === 'retrying'
-    ? seatRow(seat, now).mark
-    : seat.phase === 'queued'
-      ? dim('○')
-      : accent('●');
-}
-
 const nameOf = ({ title, seats }: OpenTarget): string => title || [...seats.keys()].join(', ');
 
 /** A target in flight: a mark for each vote, its title, and what the busiest of its roles is doing. */
@@ -52,11 +44,13 @@ function flightLine(target: OpenTarget, titleWidth: number, width: number, now: 
     seats.find(({ phase }) => phase === 'retrying') ?? seats.find(({ phase }) => phase === 'thinking');
   const row = busy && seatRow(busy, now);
   const lead =
-    voters.length > 0 ? voters.map((seat) => pip(seat, now)).join(' ') : (row?.mark ?? spinner(now));
+    voters.length > 0 ? voters.map((seat) => seatRow(seat, now).mark).join(' ') : (row?.mark ?? spinner(now));
   const room = width - Math.max(1, 2 * voters.length - 1) - 2;
-  if (!row || width < WIDE) return `${lead}  ${fit(nameOf(target), room)}`;
+  const awaitsExaminer = voters.length > 0 && voters.every(({ vote }) => vote);
+  if (width < WIDE || !(row || awaitsExaminer)) return `${lead}  ${fit(nameOf(target), room)}`;
 
   const column = Math.min(titleWidth, Math.floor(room / 2));
+  if (!row) return `${lead}  ${cell(nameOf(target), column)}  ${dim('awaits the examiner')}`;
   const label = fit(busy.phase === 'retrying' ? row.state : row.name, 16);
   const [words = ''] = row.words(room - column - Math.max(11, widthOf(label)) - 3, 1);
   return `${lead}  ${cell(nameOf(target), column)}  ${row.paint(pad(label, 11))} ${words}`;

@@ -11,7 +11,7 @@ import {
   type Vote,
 } from '@refute/core';
 
-export type Turn = Extract<RunEvent, { type: 'turn' }>;
+type Turn = Extract<RunEvent, { type: 'turn' }>;
 
 /** One role at work on one target. */
 export interface Seat {
@@ -22,6 +22,8 @@ export interface Seat {
   reply: string;
   retry?: { reason: string; at: number };
   lookups: string[];
+  /** In place of a model, a shell line of the user's. */
+  command?: string;
   vote?: Vote;
   turn?: Turn;
 }
@@ -30,19 +32,25 @@ export interface OpenTarget {
   title: string;
   seats: Map<string, Seat>;
   tally?: Tally;
-  /** In a debate, the number of the round under way, once someone has spoken in it. */
-  round?: number;
+  /** In a debate, the round under way. */
+  round?: { number: number; stability: boolean };
+  /** In a pipeline, the turns that are over, in order. A role may have several. */
+  past: Seat[];
 }
 
 /** What is over, and so can scroll away. */
 export type Milestone =
   | { kind: 'start' }
-  | { kind: 'entry'; entry: ReportEntry; target: OpenTarget }
-  | { kind: 'round'; target: OpenTarget }
-  | { kind: 'audit'; title: string; seat: Seat; isFirst: boolean };
+  | { kind: 'entry'; entry: ReportEntry }
+  | { kind: 'round' | 'pipeline'; target: OpenTarget }
+  | { kind: 'doubt'; title: string; seat: Seat };
 
-export function queuedSeat(role: string, model: string = ''): Seat {
+function queuedSeat({ role, model }: Speaker): Seat {
   return { role, model, phase: 'queued', reply: '', lookups: [] };
+}
+
+function openTarget(title: string, speakers: readonly Speaker[] = []): OpenTarget {
+  return { title, seats: new Map(speakers.map((speaker) => [speaker.role, queuedSeat(speaker)])), past: [] };
 }
 
 /** Where a run stands. Taking an event costs next to nothing: a view reads the state when it is time to draw. */
@@ -64,7 +72,7 @@ export class RunProgress {
   #endedAt: number | undefined;
 
   elapsedMs(now: number): number {
-    return (this.#endedAt ?? now) - (this.#startedAt ?? now);
+    return Math.max(0, (this.#endedAt ?? now) - (this.#startedAt ?? now));
   }
 
   /** Give this to a protocol as its `onEvent`. */
@@ -76,11 +84,17 @@ export class RunProgress {
         this.#startedAt = Date.now();
         this.milestones.push({ kind: 'start' });
         break;
-      case 'target-start': {
-        const seats = new Map(event.seats?.map(({ role, model }) => [role, queuedSeat(role, model)]));
-        this.open.set(event.target, { title: event.title, seats, tally: event.tally });
+      case 'target-start':
+        this.open.set(event.target, { ...openTarget(event.title, event.seats), tally: event.tally });
+        break;
+      case 'round-start': {
+        const round = { number: event.round, stability: event.stability };
+        this.open.set(event.target, { ...openTarget(this.#target(event.target).title, event.seats), round });
         break;
       }
+      case 'command-start':
+        Object.assign(this.#seat(event.speaker), { phase: 'thinking', command: event.command });
+        break;
       case 'call-start':
         Object.assign(this.#seat(event.speaker), { phase: 'thinking', reply: '' });
         break;
@@ -121,15 +135,15 @@ export class RunProgress {
 
   /** A call may belong to no target, as the check of leads does. */
   #target(index: number): OpenTarget {
-    const target = this.open.get(index) ?? { title: '', seats: new Map() };
+    const target = this.open.get(index) ?? openTarget('');
     this.open.set(index, target);
     return target;
   }
 
-  #seat({ target, role, model }: Speaker): Seat {
-    const { seats } = this.#target(target);
-    const seat = seats.get(role) ?? queuedSeat(role, model);
-    seats.set(role, seat);
+  #seat(speaker: Speaker): Seat {
+    const { seats } = this.#target(speaker.target);
+    const seat = seats.get(speaker.role) ?? queuedSeat(speaker);
+    seats.set(speaker.role, seat);
     return seat;
   }
 
@@ -148,21 +162,25 @@ export class RunProgress {
     const { target: index, role } = turn.speaker;
     const target = this.#target(index);
     const seat = Object.assign(this.#seat(turn.speaker), { phase: 'spoken', turn });
-    target.round = turn.round;
-    if (this.command !== 'spar' || (role !== 'synthesis' && role !== 'auditor')) return;
-
-    const isFirst = this.milestones.at(-1)?.kind !== 'audit';
-    const { title } = target;
-    this.milestones.push(
-      role === 'auditor' ? { kind: 'audit', title, seat, isFirst } : { kind: 'round', target },
-    );
-    this.debated.add(index);
-    this.open.set(index, { title, seats: new Map() });
+    if (this.command === 'adversarialize') {
+      target.past.push(seat);
+      target.seats.delete(role);
+    } else if (role === 'synthesis') {
+      this.milestones.push({ kind: 'round', target });
+      this.debated.add(index);
+      this.open.set(index, openTarget(target.title));
+    } else if (role === 'auditor') {
+      if (turn.verdict === 'MANUFACTURED') this.milestones.push({ kind: 'doubt', title: target.title, seat });
+      target.seats.delete(role);
+    }
   }
 
   #end(index: number, entry: ReportEntry): void {
     const { outcome, tone } = entry;
-    this.milestones.push({ kind: 'entry', entry, target: this.#target(index) });
+    if (this.command === 'adversarialize')
+      this.milestones.push({ kind: 'pipeline', target: this.#target(index) });
+    else if (this.command !== 'spar')
+      this.milestones.push({ kind: 'entry', entry: { ...entry, blocks: [] } });
     this.open.delete(index);
     this.ended++;
     this.outcomes.set(outcome, { tone, amount: (this.outcomes.get(outcome)?.amount ?? 0) + 1 });

@@ -6,12 +6,13 @@ import type { WindowSize } from '../layout/use-window-size.js';
 import type { RunProgress } from './run-progress.js';
 import { sceneLines } from './scenes.js';
 
-export interface RunViewProps extends Readonly<WindowSize> {
+interface RunViewProps extends Readonly<WindowSize> {
   readonly progress: RunProgress;
   /** As from `Date.now()`; it turns the spinners and the clock. */
   readonly now: number;
 }
 
+export const FRAME_MS = 100;
 const ROOM_FOR_A_GAP = 14;
 
 /** One frame of what is under way. It never takes more than `rows`. */

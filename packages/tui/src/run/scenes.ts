@@ -1,7 +1,7 @@
 // Which scene a run gets, and what it leaves behind in the scrollback.
 import { count } from '@refute/core';
 import { banner, briefEntry, type Room } from '../layout/parts.js';
-import { auditLines, debateScene, roundLines } from './debate-scene.js';
+import { debateScene, doubtLines, roundLines } from './debate-scene.js';
 import { manyScene } from './many-scene.js';
 import { panelScene } from './panel-scene.js';
 import { pipelineLines, pipelineScene } from './pipeline-scene.js';
@@ -28,14 +28,16 @@ export function milestoneLines(progress: RunProgress, milestone: Milestone, widt
     case 'start': {
       const isSingle = scene === 'panel' || scene === 'pipeline';
       const size = isSingle ? '' : ` · ${count(total, command === 'panel' ? 'target' : 'finding')}`;
-      return ['', banner(command + size, width), ...(scene === 'many' ? [''] : [])];
+      return ['', banner(command + size, width)];
     }
     case 'entry':
-      if (scene === 'pipeline') return pipelineLines(milestone.target, width);
-      return scene === 'many' ? briefEntry(milestone.entry, width) : [];
+      if (scene !== 'many') return [];
+      return [...(milestone === progress.milestones[1] ? [''] : []), ...briefEntry(milestone.entry, width)];
+    case 'pipeline':
+      return pipelineLines(milestone.target, width);
     case 'round':
       return roundLines(milestone.target, width);
-    case 'audit':
-      return auditLines(milestone.title, milestone.seat, milestone.isFirst, width);
+    case 'doubt':
+      return doubtLines(milestone.title, milestone.seat, width);
   }
 }

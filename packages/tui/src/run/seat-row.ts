@@ -1,12 +1,16 @@
 // How one role looks at each stage of its work. Every protocol's view is made of these rows.
 import type { Tone, Vote } from '@refute/core';
 import { duration, shortModel } from '../layout/parts.js';
-import { cell, fit, tail, widest, widthOf, wrap } from '../layout/text.js';
+import { cell, fit, tail, widest, wrap, wrapList } from '../layout/text.js';
 import { accent, bold, dim, mark, meter, PAINT, spinner, strikethrough } from '../layout/theme.js';
 import { replyWords } from './reply-words.js';
 import type { Seat } from './run-progress.js';
 
 type Paint = (text: string) => string;
+
+/** What a row is, from the first to give up its room to the last. */
+export const RANKS = ['rest', 'turn', 'busy', 'objection'] as const;
+export type Rank = (typeof RANKS)[number];
 
 export interface Row {
   mark: string;
@@ -18,8 +22,7 @@ export interface Row {
   vote?: Vote;
   /** What it says, in at most this many lines. */
   words(width: number, lines: number): string[];
-  /** Whether its words should be the last to give way. */
-  matters: boolean;
+  rank: Rank;
 }
 
 const VOTE_TONES: Record<Vote['status'], Tone> = {
@@ -45,6 +48,7 @@ const MIN_MODEL_WIDTH = 8;
 const MAX_MODEL_WIDTH = 32;
 /** Room for "overruled  major 0.90". */
 const STATE_WIDTH = 21;
+const VOTE_WIDTH = 'overruled'.length;
 const METER_WIDTH = 10;
 
 const plain: Paint = (text) => text;
@@ -53,9 +57,25 @@ const paragraph =
   (width, lines) =>
     wrap(text, width, lines).map((line) => paint(line));
 
+const listed =
+  (text: string): Row['words'] =>
+  (width, lines) =>
+    wrapList(text, width, lines);
+
+/** A command's result is at the end of what it printed. */
+const lastLines =
+  (output: string): Row['words'] =>
+  (width, lines) =>
+    output
+      .split(/[\r\n]/)
+      .map((line) => fit(line, width))
+      .filter(Boolean)
+      .slice(-lines)
+      .map((line) => dim(line));
+
 export function voteRow(vote: Vote): Row {
   const { lens, model, status, killShot, reasoning, error, ruling } = vote;
-  const tone = VOTE_TONES[status];
+  const tone = VOTE_TONES[status] ?? 'warning';
   const paint = status === 'overruled' ? strikethrough.dim : status === 'refuted' || error ? plain : dim;
   const said = paragraph(error ?? killShot ?? reasoning, paint);
   const ruled: Row['words'] = (width, lines) => {
@@ -74,27 +94,36 @@ export function voteRow(vote: Vote): Row {
     paint: status === 'refuted' ? PAINT.bad.bold : PAINT[tone],
     vote,
     words: (width, lines) => [...said(width, lines), ...(lines > 1 ? ruled(width, lines - 1) : [])],
-    matters: status === 'refuted' || status === 'overruled' || status === 'error',
+    rank: status === 'refuted' ? 'objection' : status === 'overruled' || status === 'error' ? 'turn' : 'rest',
   };
 }
 
 export function seatRow(seat: Seat, now: number): Row {
-  const { role: name, model, phase, reply, retry, lookups, vote, turn } = seat;
+  const { role: name, model, phase, reply, retry, lookups, command, vote, turn } = seat;
   if (vote) return voteRow(vote);
-  const row = { name, model, matters: false };
-  if (phase === 'queued') return { ...row, mark: dim('○'), state: 'queued', paint: dim, words: () => [] };
+  const row = { name, model, rank: 'busy' as const };
+  if (phase === 'queued')
+    return { ...row, rank: 'rest', mark: dim('○'), state: 'queued', paint: dim, words: () => [] };
   if (phase === 'retrying' && retry) {
     const state = retry.at - now >= 500 ? `retrying in ${duration(retry.at - now)}` : 'retrying';
     const paint = PAINT.warning;
-    return { ...row, mark: paint('↻'), state, paint, words: paragraph(retry.reason, plain), matters: true };
+    return { ...row, mark: paint('↻'), state, paint, words: paragraph(retry.reason, plain) };
   }
   if (phase === 'spoken' && turn) {
     const verdict = turn.verdict?.toLowerCase();
     const state = VERBS.get(verdict ?? name) ?? verdict ?? 'done';
     const tone = TURN_TONES.find(([pattern]) => pattern.test(state))?.[1];
     const look = tone ? { mark: mark(tone), paint: PAINT[tone].bold } : { mark: accent('●'), paint: accent };
-    return { ...row, ...look, state, words: paragraph(turn.text, plain), matters: true };
+    return { ...row, ...look, rank: 'turn', state, words: (command ? lastLines : listed)(turn.text) };
   }
+  if (command)
+    return {
+      ...row,
+      mark: spinner(now),
+      state: 'running',
+      paint: accent,
+      words: paragraph(`$ ${command}`, dim),
+    };
   const words: Row['words'] = (width, lines) => {
     const said = tail(replyWords(reply), width, Math.max(1, Math.min(2, lines - lookups.length)));
     const read = lookups.slice(Math.max(0, lookups.length - (lines - said.length)));
@@ -104,7 +133,7 @@ export function seatRow(seat: Seat, now: number): Row {
     ];
   };
   if (phase === 'spoken') return { ...row, mark: accent('●'), state: '', paint: accent, words };
-  return { ...row, mark: spinner(now), state: 'thinking', paint: accent, words, matters: true };
+  return { ...row, mark: spinner(now), state: 'thinking', paint: accent, words };
 }
 
 function voteFacts({ status, severity, confidence }: Vote, room: number): string {
@@ -123,8 +152,8 @@ export function rowHeads(rows: readonly Row[], width: number): (row: Row) => str
   const modelWidth = spare < MIN_MODEL_WIDTH ? 0 : Math.min(longestModel, MAX_MODEL_WIDTH, spare);
   const room = width - nameWidth - 4 - (modelWidth && modelWidth + 2);
   return ({ mark, name, model, state, paint, vote }) => {
-    const said = vote ? cell(state, Math.min(room, 9)) : fit(state, room);
-    const facts = vote ? voteFacts(vote, room - widthOf(said) - 1) : '';
+    const facts = vote ? voteFacts(vote, room - VOTE_WIDTH - 1) : '';
+    const said = facts ? cell(state, VOTE_WIDTH) : fit(state, room);
     const on = modelWidth > 0 ? `${dim(cell(shortModel(model), modelWidth))}  ` : '';
     return `${mark} ${bold(cell(name, nameWidth))}  ${on}${paint(said)} ${facts}`.trimEnd();
   };

@@ -1,6 +1,6 @@
 import { Writable } from 'node:stream';
 import type { Report } from '@refute/core';
-import { render } from 'ink';
+import { render, useApp } from 'ink';
 import { type ReactElement, useLayoutEffect } from 'react';
 import { windowSize } from '../layout/use-window-size.js';
 import { ReportBrowser } from '../report/report-browser.js';
@@ -12,7 +12,8 @@ const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
 /** Ink unmounts its tree on a signal too, so this is where the terminal is sure to be given back. */
 function Session({ report, onEnd }: { readonly report: Report; readonly onEnd: () => void }): ReactElement {
   useLayoutEffect(() => onEnd, [onEnd]);
-  return <ReportBrowser report={report} />;
+  const { exit } = useApp();
+  return <ReportBrowser report={report} onQuit={exit} />;
 }
 
 /** Fills the terminal with the browser until the reader quits. Standard input and output must be a terminal. */

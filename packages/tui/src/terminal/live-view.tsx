@@ -2,10 +2,9 @@ import type { Report, RunEvent } from '@refute/core';
 import { renderToString } from 'ink';
 import { contentWidth, printed } from '../layout/parts.js';
 import { windowSize } from '../layout/use-window-size.js';
-import { renderClosingReport } from '../report/closing-report.js';
-import { FRAME_MS } from '../run/live-run.js';
+import { closingLines } from '../report/closing-report.js';
 import { RunProgress } from '../run/run-progress.js';
-import { RunView } from '../run/run-view.js';
+import { FRAME_MS, RunView } from '../run/run-view.js';
 import { milestoneLines } from '../run/scenes.js';
 import { Screen } from './screen.js';
 
@@ -34,7 +33,9 @@ export class LiveView {
     if (event.type === 'run-end') this.close();
     if (event.type !== 'run-start') return;
     this.#output.on('resize', this.#redraw);
-    process.on('exit', this.close);
+    process.on('exit', this.close).on('SIGTSTP', this.#suspend);
+    // The first frame is by far the dearest, and would be taken for the cost of all.
+    this.#draw();
     this.#timer = setTimeout(this.#tick).unref();
   };
 
@@ -48,24 +49,28 @@ export class LiveView {
   readonly close = (): void => {
     clearTimeout(this.#timer);
     this.#output.off('resize', this.#redraw);
-    process.off('exit', this.close);
+    process.off('exit', this.close).off('SIGTSTP', this.#suspend);
     this.#screen.clear();
     const rest = this.#takeMilestones();
-    // A run that is stopped ends all its targets at once, which would bury those that finished.
-    if (rest && !this.#progress.report?.stopped) this.#output.write(rest);
+    if (rest) this.#output.write(rest);
   };
 
   /** Prints the verdict, and before it the entries unless `brief`. */
   printReport(report: Report, { brief }: { brief?: boolean } = {}): void {
     const elapsedMs = this.#progress.report && this.#progress.elapsedMs(Date.now());
-    this.#output.write(renderClosingReport(report, windowSize(this.#output).columns, { elapsedMs, brief }));
+    this.#output.write(printed(closingLines(report, this.#width, { elapsedMs, brief })));
+  }
+
+  get #width(): number {
+    return contentWidth(windowSize(this.#output).columns);
   }
 
   #takeMilestones(): string {
-    const width = contentWidth(windowSize(this.#output).columns);
     const fresh = this.#progress.milestones.slice(this.#printedMilestones);
     this.#printedMilestones += fresh.length;
-    return printed(fresh.flatMap((milestone) => milestoneLines(this.#progress, milestone, width)));
+    // A run that is stopped ends all its targets at once, which would bury those that finished.
+    const shown = this.#progress.report?.stopped ? fresh.filter(({ kind }) => kind === 'pipeline') : fresh;
+    return printed(shown.flatMap((milestone) => milestoneLines(this.#progress, milestone, this.#width)));
   }
 
   #draw(): void {
@@ -78,6 +83,13 @@ export class LiveView {
   readonly #redraw = (): void => {
     this.#screen.clear();
     this.#draw();
+  };
+
+  /** Ctrl-Z: the shell gets its cursor back. The signal is sent again with no listener, so that it takes effect. */
+  readonly #suspend = (): void => {
+    this.#screen.clear();
+    process.off('SIGTSTP', this.#suspend).kill(process.pid, 'SIGTSTP');
+    setImmediate(() => this.#progress.report ?? process.on('SIGTSTP', this.#suspend));
   };
 
   readonly #tick = (): void => {

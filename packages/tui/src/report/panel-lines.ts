@@ -1,0 +1,32 @@
+// A panel's result as it was watched, with every vote in.
+import type { Block, PanelResult, ReportEntry } from '@refute/core';
+import { quoted, spaced } from '../layout/parts.js';
+import { indent } from '../layout/text.js';
+import { stackRows } from '../run/row-list.js';
+import { voteRow } from '../run/seat-row.js';
+import { blockLines, hasLabel } from './block-lines.js';
+
+const IN_FULL = { rest: 2, turn: 5, busy: 0, objection: 8 };
+
+/** The headline and its grounds. The rows of votes say the rest. */
+export function verdictBlocks({ blocks }: ReportEntry): Block[] {
+  const table = blocks.findIndex(({ kind }) => kind === 'table');
+  return blocks.slice(0, table).filter((block) => !hasLabel(block, /^(?:Claim|Diff|Finding)$/));
+}
+
+/** The only target of a run. */
+export function wholePanel({ votes }: PanelResult, { title }: ReportEntry, width: number): string[] {
+  return spaced(quoted(title, width, 4), stackRows(votes.map(voteRow), width, IN_FULL, { airy: true }));
+}
+
+/** One target of several, with the votes that had something to say against it. */
+export function contestedPanel({ votes }: PanelResult, entry: ReportEntry, width: number): string[] {
+  const [headline, ...grounds] = verdictBlocks(entry);
+  const tag = headline?.kind === 'heading' ? headline.text : entry.outcome;
+  const blocks: Block[] = [
+    { kind: 'heading', level: 3, text: entry.title, tag, tone: entry.tone },
+    ...grounds.filter((block) => !hasLabel(block, /^(?:Kill shot|Standing objection)$/)),
+  ];
+  const rows = votes.map(voteRow).filter(({ rank }) => rank !== 'rest');
+  return [...blockLines(blocks, width), ...indent(stackRows(rows, width - 2, IN_FULL), '  ')];
+}
