@@ -18,7 +18,9 @@ describe('items', () => {
   it.each([
     ['a.jsonl', toJsonl(ITEMS)],
     ['a.txt', `\ufeff\r\n${toJsonl(ITEMS).replaceAll('\n', '\r\n\r\n')}`],
+    ['a.jsonl', toJsonl(ITEMS.map((item) => ({ ...item, diff: null, split: null })))],
     ['a.csv', CSV],
+    ['a.csv', CSV.replace(',Café', ', Café')],
     ['a.csv', Buffer.from(`\ufeff${CSV}`, 'utf16le')],
     [
       'a.csv',
@@ -29,7 +31,7 @@ describe('items', () => {
   });
 
   it.each([
-    ['a.jsonl', `${FIRST}\n{"id":`, /line 3: this is not JSON/],
+    ['a.jsonl', `${FIRST}\n{"id":`, /line 3: this is not a whole JSON object/],
     ['a.jsonl', FIRST + FIRST, /line 2: the id "a" is repeated from line 1/],
     ['a.jsonl', `${FIRST}{"id":"b","label":true,"claim":"x"}`, /line 2: label: unknown label true/],
     ['a.jsonl', `${FIRST}{"label":"sound","claim":"x"}`, /line 2: id: give each entry an id/],

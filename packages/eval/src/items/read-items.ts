@@ -23,7 +23,7 @@ const itemSchema = z.object({
   ...labelledShape,
   split: z.string().trim().toLowerCase().optional(),
   hard: z.union([z.boolean(), z.string().trim().pipe(z.stringbool())], 'write true or false').optional(),
-  claim: z.string().optional(),
+  claim: z.string().trim().optional(),
   diff: z.string().optional(),
   finding: z.string().trim().min(1).optional(),
   location: z
@@ -36,7 +36,9 @@ const itemSchema = z.object({
 });
 
 function checkItem(value: unknown): Item {
-  const item = itemSchema.parse(value);
+  // A data frame saves its empty cells as null.
+  const filled = Object.entries(z.looseObject({}).parse(value)).filter(([, cell]) => cell !== null);
+  const item = itemSchema.parse(Object.fromEntries(filled));
   if (KINDS.filter((kind) => item[kind] !== undefined).length !== 1) {
     throw new Error('give exactly one of "claim", "diff" and "finding".');
   }

@@ -29,7 +29,8 @@ export function jsonLines(text: string): RawRecord[] {
 }
 
 function describeProblem(thrown: unknown): string {
-  if (thrown instanceof SyntaxError) return 'this is not JSON. Write one whole object on each line.';
+  if (thrown instanceof SyntaxError)
+    return 'this is not a whole JSON object. Write one on each line, with no list around them.';
   if (!(thrown instanceof z.ZodError)) return toRefuteError(thrown).message;
   const [issue] = thrown.issues;
   return `${issue?.path.length ? `${issue.path.join('.')}: ` : ''}${issue?.message}.`;
