@@ -90,6 +90,7 @@ function decide(votes: readonly Vote[], policy: Policy): [Outcome, string] {
   }
   if (errorCodes.some(leavesUnfinished))
     return ['inconclusive', 'the run stopped before the review was done'];
+  if (policy.calibration) return ['survived', 'the calibrated score is not above its threshold'];
   return ['survived', countOf(votes, 'refuted') > 0 ? 'too few objections stand' : 'no objection stands'];
 }
 
