@@ -83,7 +83,7 @@ export function ensureBuilt() {
   });
   runWhenStale({
     name: 'build',
-    inputs: ['packages', 'pnpm-lock.yaml', 'scripts/bundle.js', 'tsconfig.base.json'],
+    inputs: ['packages', 'pnpm-lock.yaml', 'scripts/bundle.js', 'scripts/licences.js', 'tsconfig.base.json'],
     output: 'dist',
     commands: [
       [...pnpm, 'exec', 'turbo', 'run', 'build'],

@@ -1,28 +1,11 @@
 // Writes the Action's committed bundle, or with --check fails unless it is what the sources give.
 // A folder as the argument takes the place of packages/action/bundle.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { root } from './bootstrap.js';
-
-/**
- * @param {string[]} inputs the bundled files, from the root
- * @returns {string} the licence of each package among them
- */
-function licences(inputs) {
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  const notices = [...folders].map((folder) => {
-    /** @type {(name: string) => string} */
-    const read = (name) => readFileSync(join(root, folder, name), 'utf8').replaceAll('\r\n', '\n');
-    const { name, version, license } = JSON.parse(read('package.json'));
-    const file = readdirSync(join(root, folder))
-      .sort()
-      .find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? read(file).trim() : ''}\n`;
-  });
-  return [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n\n`);
-}
+import { licences } from './licences.js';
 
 const { values, positionals } = parseArgs({
   options: { check: { type: 'boolean' } },

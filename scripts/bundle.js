@@ -1,6 +1,7 @@
 // Bundles the commands into dist/, which needs no node_modules and starts faster than the packages do.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licences } from './licences.js';
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
@@ -21,14 +22,4 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
-// The bundle holds other people's code, whose licences must travel with it.
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-);
-const notices = [...new Set(folders)].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  const texts = files.map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
-  return [`== ${name} ${version} (${license})`, ...texts].join('\n\n');
-});
-writeFileSync('dist/LICENSES.txt', `${notices.join('\n\n')}\n`);
+writeFileSync('dist/LICENSES.txt', licences(Object.keys(metafile.inputs)));

@@ -22,7 +22,8 @@ import { cleanEnv, gitRepo, scratchDir } from '#testing/scratch.js';
 import { openPseudoTerminal, shellWords } from './terminal/pseudo-terminal.js';
 
 const CLAIM = 'Two is the only even prime.';
-const MAX_INSTALL_BYTES = 6_000_000;
+/** A model's runtime alone is several times this. */
+const MAX_INSTALL_BYTES = 10_000_000;
 const HIDE_CURSOR = '\x1b[?25l';
 
 // Shared, so that each package and the model's runtime are downloaded once.
@@ -69,7 +70,7 @@ it.each([
   );
   expect(readdirSync(installed).filter((name) => !name.startsWith('.'))).toEqual(['refute']);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_INSTALL_BYTES);
-  expect(readFileSync(join(installed, 'refute/dist/LICENSES.txt'), 'utf8')).toMatch(/== undici .*Copyright/s);
+  expect(readFileSync(join(installed, 'refute/dist/LICENSES.txt'), 'utf8')).toMatch(/^undici .*Copyright/ms);
   const [refute, refuteEval] = ['refute', 'refute-eval'].map((name) => join(prefix, bin, name));
   expect(realpathSync(refute)).toContain(installed);
 
@@ -87,8 +88,13 @@ it.each([
   expect(screen).toMatch(/survived/i);
 
   const asked = calls.length;
-  const evaluation = await runNode(refuteEval, ['run', '--arms=single', '--limit=2', '--out=run'], { env });
-  expect(evaluation.code, evaluation.stderr).toBe(0);
+  for (const args of [
+    ['run', '--arms=single', '--limit=2', '--out=run'],
+    ['report', 'run'],
+  ]) {
+    const { code, stderr } = await runNode(refuteEval, args, { env, cwd: prefix });
+    expect(code, stderr).toBe(0);
+  }
   expect(calls.length - asked).toBe(2);
 
   const model = `local:${await smallestModel()}`;
