@@ -9,8 +9,7 @@ import { milestoneLines } from '../run/scenes.js';
 import { Screen } from './screen.js';
 
 /** The pause after a frame, in multiples of what the frame cost. A busy run would pay for each in its own time. */
-const PAUSE = { idle: 6, busy: 40 };
-const BUSY_SHARE = 0.5;
+const PAUSE = { idle: 6, busy: 100 };
 const MAX_PAUSE_MS = 1000;
 
 /** A run on a terminal. It reads no key, so standard input may be anything. */
@@ -36,7 +35,7 @@ export class LiveView {
     process.on('exit', this.close).on('SIGTSTP', this.#suspend);
     // The first frame is by far the dearest, and would be taken for the cost of all.
     this.#draw();
-    this.#timer = setTimeout(this.#tick).unref();
+    this.#timer = setTimeout(this.#tick, FRAME_MS).unref();
   };
 
   /** Lets something else write lines to the terminal. They stay above the view. */
@@ -93,10 +92,10 @@ export class LiveView {
   };
 
   readonly #tick = (): void => {
-    const isBusy = performance.eventLoopUtilization(this.#load).utilization > BUSY_SHARE;
+    const busyness = performance.eventLoopUtilization(this.#load).utilization || 0;
     const started = performance.now();
     this.#draw();
-    const pause = (performance.now() - started) * (isBusy ? PAUSE.busy : PAUSE.idle);
+    const pause = (performance.now() - started) * (PAUSE.idle + busyness * (PAUSE.busy - PAUSE.idle));
     this.#load = performance.eventLoopUtilization();
     this.#timer = setTimeout(this.#tick, Math.min(MAX_PAUSE_MS, Math.max(FRAME_MS, pause))).unref();
   };
