@@ -3,6 +3,8 @@ import { cpus } from 'node:os';
 import { renderText } from '@refute/core';
 import { measureCoreSize } from './bench/core-size.js';
 import { measureDiffParser, measureSharedPrompt } from './bench/diffs.js';
+import { measureLiveView } from './bench/live-view.js';
+import { measureLocalPrefix } from './bench/local-prefix.js';
 import type { Ratio } from './bench/measure.js';
 import { measureStartUp } from './bench/start-up.js';
 import { measureAgainstPromptfoo, measureThroughput } from './bench/throughput.js';
@@ -13,6 +15,8 @@ const BENCHMARKS: Record<string, () => Promise<Ratio[]>> = {
   promptfoo: measureAgainstPromptfoo,
   parser: measureDiffParser,
   'shared-prompt': measureSharedPrompt,
+  'live-view': measureLiveView,
+  local: measureLocalPrefix,
   'core-size': measureCoreSize,
 };
 

@@ -9,6 +9,12 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 
 const GENERATED_OR_TEST = /^(node_modules|dist|bundle|data|fixtures|\..*)$|\.test\.|\.md$/;
 
+/** @returns {string[]} the command for the pinned pnpm, which needs no global install */
+function pinnedPnpm() {
+  const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  return ['npx', '-y', '--prefer-offline', packageManager];
+}
+
 /**
  * Runs a program in the repository's root, with the installed tools on its PATH.
  * @param {string[]} command
@@ -16,6 +22,7 @@ const GENERATED_OR_TEST = /^(node_modules|dist|bundle|data|fixtures|\..*)$|\.tes
  * @returns {number} its exit code
  */
 export function runTool([program = '', ...args], stdio) {
+  if (program === 'pnpm') return runTool([...pinnedPnpm(), ...args], stdio);
   const PATH = join(root, 'node_modules', '.bin') + delimiter + process.env.PATH;
   const env = { ...process.env, PATH, TURBO_TELEMETRY_DISABLED: '1', npm_config_update_notifier: 'false' };
   const { status, error } = spawnSync(program, args, {
@@ -63,8 +70,6 @@ function runWhenStale({ name, inputs, output, commands }) {
 
 /** Installs and builds whatever is out of date. @returns {void} */
 export function ensureBuilt() {
-  const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const pnpm = ['npx', '-y', '--prefer-offline', packageManager];
   runWhenStale({
     name: 'install',
     inputs: ['pnpm-lock.yaml'],
@@ -72,7 +77,7 @@ export function ensureBuilt() {
     commands: [
       // Without --ignore-scripts, the root's `prepare` would start this step again.
       [
-        ...pnpm,
+        'pnpm',
         'install',
         '--frozen-lockfile',
         '--ignore-scripts',
@@ -83,10 +88,10 @@ export function ensureBuilt() {
   });
   runWhenStale({
     name: 'build',
-    inputs: ['packages', 'pnpm-lock.yaml', 'scripts/bundle.js', 'scripts/licences.js', 'tsconfig.base.json'],
+    inputs: ['packages', 'pnpm-lock.yaml', 'scripts/bundle.js', 'scripts/bundling.js', 'tsconfig.base.json'],
     output: 'dist',
     commands: [
-      [...pnpm, 'exec', 'turbo', 'run', 'build'],
+      ['pnpm', 'exec', 'turbo', 'run', 'build'],
       ['node', 'scripts/bundle.js'],
     ],
   });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { root } from './bootstrap.js';
-import { licences } from './licences.js';
+import { FOR_NODE, thirdPartyNotices } from './bundling.js';
 
 const { values, positionals } = parseArgs({
   options: { check: { type: 'boolean' } },
@@ -14,32 +14,18 @@ const { values, positionals } = parseArgs({
 const [folder = join(root, 'packages/action/bundle')] = positionals;
 
 const { outputFiles, metafile } = await build({
-  absWorkingDir: root,
+  ...FOR_NODE,
   entryPoints: ['packages/action/src/main.ts'],
   // From the sources, so that no stale build can get in.
   alias: {
     '@refute/core': './packages/core/src/index.ts',
     '@refute/providers': './packages/providers/src/index.ts',
   },
-  bundle: true,
   write: false,
-  metafile: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  // Names stay, and lines are short, so that a small change makes a small commit.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 400,
-  legalComments: 'eof',
-  banner: {
-    js: "// Made by `npm run bundle:action`.\nimport { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  logLevel: 'warning',
 });
 const files = {
   'index.mjs': outputFiles[0]?.text ?? '',
-  'licenses.txt': licences(Object.keys(metafile.inputs)),
+  'third-party.txt': thirdPartyNotices(metafile),
 };
 
 for (const [name, text] of Object.entries(files)) {

@@ -8,29 +8,47 @@ import { promisify } from 'node:util';
 const { XDG_CACHE_HOME } = process.env;
 export const CACHE = join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'refute-tests');
 
-/** Installs packages from conda-forge under `name`, and gives the folder of their programs. */
-export async function condaPrograms(name, packages) {
+const run = promisify(execFile);
+
+/** An install cannot be moved into place, so a mark says that it is whole. */
+async function installOnce(name, install) {
   const prefix = join(CACHE, name);
-  // A conda environment cannot be moved into place, so a mark says that it is whole.
   const mark = join(prefix, '.installed');
   if (!existsSync(mark)) {
     rmSync(prefix, { recursive: true, force: true });
-    const create = [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--channel',
-      'conda-forge',
-      ...packages,
-    ];
-    await promisify(execFile)('micromamba', create).catch((cause) => {
-      throw new Error(`Could not install ${packages.join(', ')}. This test needs micromamba on PATH.`, {
-        cause,
-      });
-    });
+    await install(prefix);
     writeFileSync(mark, '');
   }
-  return join(prefix, 'bin');
+  return prefix;
+}
+
+/** Installs packages from conda-forge under `name`, and gives the folder of their programs. */
+export async function condaPrograms(name, packages) {
+  const create = (prefix) =>
+    run('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages]).catch(
+      (cause) => {
+        throw new Error(`Could not install ${packages.join(', ')}. This test needs micromamba on PATH.`, {
+          cause,
+        });
+      },
+    );
+  return join(await installOnce(name, create), 'bin');
+}
+
+/** Installs these versions from npm, without their scripts, and gives their `node_modules`. */
+export async function npmPackages(versions, finish = () => {}) {
+  const specs = Object.entries(versions).map(([name, version]) => `${name}@${version}`);
+  const prefix = await installOnce(specs.join('+').replaceAll('/', '-'), async (folder) => {
+    await run('npm', [
+      'install',
+      '--prefix',
+      folder,
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+      ...specs,
+    ]);
+    await finish(join(folder, 'node_modules'));
+  });
+  return join(prefix, 'node_modules');
 }

@@ -1,37 +1,24 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { agentServer } from './agent-server.js';
 import { deadEndProxy } from './dead-end-proxy.js';
+import { CACHE, npmPackages } from './install.js';
 import { cleanEnv, writeFiles } from './scratch.js';
 
 const VERSIONS = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' };
-const { XDG_CACHE_HOME } = process.env;
-const CACHE = join(
-  XDG_CACHE_HOME || join(homedir(), '.cache'),
-  'refute-tests',
-  `agents-${Object.values(VERSIONS).join('-')}`,
-);
 const run = promisify(execFile);
 
 export const KEYS = { claude: 'sk-ant-key-for-claude', codex: 'sk-key-for-codex' };
 
 /** Installs the pinned programs (700 MB) once. Call it in `beforeAll`. */
-export async function installAgents() {
-  const done = join(CACHE, 'installed');
-  if (existsSync(done)) return;
-  writeFiles(CACHE, { 'package.json': JSON.stringify({ private: true, dependencies: VERSIONS }) });
-  await run('npm', ['install', '--prefix', CACHE, '--ignore-scripts', '--no-audit', '--no-fund'], {
-    cwd: CACHE,
-  });
-  // It puts the native program in place, and npm may decline to run install scripts.
-  await run(process.execPath, ['install.cjs'], {
-    cwd: join(CACHE, 'node_modules/@anthropic-ai/claude-code'),
-  });
-  writeFileSync(done, '');
+export function installAgents() {
+  // The script puts the native program in place.
+  return npmPackages(VERSIONS, (modules) =>
+    run(process.execPath, ['install.cjs'], { cwd: join(modules, '@anthropic-ai/claude-code') }),
+  );
 }
 
 /**
@@ -55,7 +42,7 @@ export async function realAgents(script) {
   ].join('\n');
   writeFiles(home, { '.codex/config.toml': codexConfig });
   const loggedOut = cleanEnv({
-    PATH: [join(CACHE, 'node_modules/.bin'), process.env.PATH].join(delimiter),
+    PATH: [join(await installAgents(), '.bin'), process.env.PATH].join(delimiter),
     HOME: home,
     ANTHROPIC_BASE_URL: server.url,
     CLAUDE_CODE_MAX_RETRIES: '0',

@@ -1,5 +1,6 @@
 import { diffTarget, type LLMClient, type LLMRequest, pickLenses, runPanel } from '@refute/core';
-import { connectModels } from '@refute/providers';
+import { connectModels, resolveModels } from '@refute/providers';
+import type { Ratio } from './measure.js';
 
 const FUNCTIONS = 60;
 
@@ -19,8 +20,8 @@ function sampleDiff(): string {
  * The model's time for a whole panel of five lenses on a diff, replies and repairs included: when the lenses
  * share one evaluation of their prefix, and when each evaluates it anew.
  */
-export async function measureLocalPrefix(gguf: string): Promise<{ sharedMs: number; separateMs: number }> {
-  const model = `local:${gguf}`;
+export async function measureLocalPrefix(): Promise<Ratio[]> {
+  const [model = ''] = resolveModels(['local'], process.env);
   const { client, close } = await connectModels({ models: [model], env: process.env });
   // The model keeps only its last prompt, so an unrelated one makes it forget.
   const unrelated: LLMRequest = {
@@ -53,7 +54,10 @@ export async function measureLocalPrefix(gguf: string): Promise<{ sharedMs: numb
   }
 
   try {
-    return { sharedMs: await timePanel(false), separateMs: await timePanel(true) };
+    const shared = await timePanel(false);
+    const separate = await timePanel(true);
+    const work = '--local, prefix five times / once';
+    return [{ work, ours: separate / 1000, theirs: shared / 1000, unit: 's', target: { atLeast: 2.5 } }];
   } finally {
     await close();
   }

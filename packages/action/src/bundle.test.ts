@@ -20,5 +20,7 @@ test('the bundle does not depend on where it was made, and credits what it holds
   expect(code.includes(repoPath(''))).toBe(false);
   // On Windows, pnpm shortens a folder's name that is longer than this.
   expect(code.match(/\.pnpm\/[^/]{61,}|\.\.\/node_modules/g)).toBeNull();
-  expect(readFileSync(join(bundle, 'licenses.txt'), 'utf8')).toMatch(/^@actions\/core .*\n\n.*MIT.*^zod /ms);
+  expect(readFileSync(join(bundle, 'third-party.txt'), 'utf8')).toMatch(
+    /^== @actions\/core .*\n\n.*MIT.*^== zod /ms,
+  );
 });

@@ -32,9 +32,8 @@ export type { PanelReport, PanelResult } from './panel/panel-report.js';
 export { type PanelPlan, runPanel, runPanels, skipPanel } from './panel/run-panel.js';
 export { parseVerdict, type Severity, type Verdict } from './panel/verdict.js';
 export { standingObjections, type Vote } from './panel/vote.js';
-export { describeUsage } from './report/common-blocks.js';
 export { renderMarkdown } from './report/render-markdown.js';
-export { REPORT_FORMATS, type ReportFormat, renderJson, renderReport } from './report/render-report.js';
+export { type ReportFormat, renderJson, renderReport } from './report/render-report.js';
 export { renderText } from './report/render-text.js';
 export { parseReport, type Report, viewReport } from './report/report.js';
 export {
@@ -53,5 +52,5 @@ export { assumeUpheld, runSpar, type SparOptions } from './spar/run-spar.js';
 export type { AuditRow, SparFinding, SparReport, SparRound } from './spar/spar-report.js';
 export * from './targets/index.js';
 export { clip, count, inertText, oneLine, stripControls } from './text.js';
-export { runVerify, skipVerify, type VerifyOptions, verifyOrSkip } from './verify/run-verify.js';
+export { runVerify, type VerifyOptions, verifyOrSkip } from './verify/run-verify.js';
 export type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify/verify-report.js';

@@ -36,7 +36,8 @@ const countOf = (votes: readonly Vote[], status: Vote['status']): number =>
 export function tallyVotes(votes: readonly Vote[], policy: Policy, seats: number = votes.length): Tally {
   const deciding = seats - countOf(votes, 'error') - countOf(votes, 'abstained');
   const majority = Math.max(Math.floor(deciding / 2) + 1, seats === 1 ? 1 : 2);
-  return { objections: countOf(votes, 'refuted'), threshold: policy.threshold ?? majority };
+  const objections = countOf(votes, 'refuted');
+  return policy.calibration ? { objections } : { objections, threshold: policy.threshold ?? majority };
 }
 
 /** Why the objections refute the target, if they do. */
@@ -51,7 +52,7 @@ function groundsToRefute(votes: readonly Vote[], policy: Policy): string | undef
     return 'a confident fatal objection stands';
   }
   const { objections, threshold } = tallyVotes(votes, policy);
-  if (objections >= threshold) return `the objections reach the threshold of ${threshold}`;
+  if (threshold && objections >= threshold) return `the objections reach the threshold of ${threshold}`;
   if (policy.threshold !== undefined) return undefined;
 
   // A real bug is often visible to one lens only.

@@ -14,13 +14,7 @@ const FINDINGS_VERDICTS = {
   pass: ['NO FINDING STANDS', 'good'],
 } as const;
 
-export function describeUsage({
-  calls,
-  promptTokens,
-  cachedTokens,
-  completionTokens,
-  costUsd,
-}: Usage): string {
+function describeUsage({ calls, promptTokens, cachedTokens, completionTokens, costUsd }: Usage): string {
   const cached = cachedTokens > 0 ? ` (${count(cachedTokens, 'cached', 'cached')})` : '';
   const price = costUsd === undefined ? '' : `, $${costUsd.toFixed(4)}`;
   return `${count(calls, 'call')}, ${count(promptTokens, 'prompt token')}${cached}, ${count(completionTokens, 'completion token')}${price}`;

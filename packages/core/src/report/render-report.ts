@@ -4,8 +4,7 @@ import { type Report, viewReport } from './report.js';
 import { reportSarif } from './report-sarif.js';
 import { viewBlocks } from './view.js';
 
-export const REPORT_FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type ReportFormat = 'text' | 'json' | 'markdown' | 'sarif';
 
 /** JSON that is safe to print: what a terminal or a CI runner would act on is escaped, and nothing is lost. */
 export function renderJson(value: unknown): string {

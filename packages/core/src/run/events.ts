@@ -17,7 +17,8 @@ export interface Speaker {
 /** Where a panel stands: it refutes once `objections` reaches `threshold`, or by one decisive objection. */
 export interface Tally {
   objections: number;
-  threshold: number;
+  /** Absent when a calibration decides. */
+  threshold?: number;
 }
 
 /**

@@ -22,7 +22,7 @@ export interface VerifyOptions extends RunOptions {
 }
 
 /** The report of a `verify` that could not run: every finding is kept, unresolved, with the reason. */
-export function skipVerify(findings: readonly Finding[], reason: string): VerifyReport {
+function skipVerify(findings: readonly Finding[], reason: string): VerifyReport {
   const ruling = { verdict: 'unresolved', rationale: `Not checked: ${reason}`, citation: null } as const;
   const kept = findings.map((finding) => verifiedFinding(finding, { ruling }));
   const pass = findings.length > 0 ? 'skipped' : 'no';

@@ -2,7 +2,7 @@ import type { Environment, ProviderSettings } from '../models/provider.js';
 import { claudeProvider, codexProvider } from './agent-providers.js';
 
 /** The agents that may have written the findings. */
-export const HOSTS = ['claude', 'codex', 'copilot', 'antigravity'] as const;
+const HOSTS = ['claude', 'codex', 'copilot', 'antigravity'] as const;
 export type Host = (typeof HOSTS)[number];
 
 /** What each sets for the commands that it runs. */

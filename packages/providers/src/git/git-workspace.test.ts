@@ -2,10 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isSecretPath, openWorkspace } from '@refute/providers';
+import { openWorkspace } from '@refute/providers';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
+import { isSecretPath } from './secret-path.js';
 
 const SECRETS = [
   '.env',

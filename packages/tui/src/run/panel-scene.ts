@@ -13,11 +13,11 @@ const ROOMY = 16;
 const AIRY = { rest: 11, row: 3.5 };
 
 function tallyLine({ objections, threshold }: Tally, out: number, width: number): string {
-  const pips = Math.min(Math.max(objections, threshold), MAX_PIPS, Math.floor(width / 6));
+  const pips = Math.min(Math.max(objections, threshold ?? 1), MAX_PIPS, Math.floor(width / 6));
   const filled = Math.min(objections, pips);
   const gauge = PAINT.bad('● '.repeat(filled)) + dim('○ '.repeat(pips - filled));
   const room = width - 2 * pips - 1;
-  const long = `${count(objections, 'objection')}, threshold ${threshold}`;
+  const long = `${count(objections, 'objection')}, ${threshold ? `threshold ${threshold}` : 'calibrated'}`;
   const standing = fit(long, room);
   const waiting = out > 0 ? ` · ${out} still out` : '';
   return `${gauge} ${standing}${long.length + waiting.length <= room ? dim(waiting) : ''}`;

@@ -70,7 +70,9 @@ it.each([
   );
   expect(readdirSync(installed).filter((name) => !name.startsWith('.'))).toEqual(['refute']);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_INSTALL_BYTES);
-  expect(readFileSync(join(installed, 'refute/dist/LICENSES.txt'), 'utf8')).toMatch(/^undici .*Copyright/ms);
+  expect(readFileSync(join(installed, 'refute/dist/third-party.txt'), 'utf8')).toMatch(
+    /== undici .*Copyright/s,
+  );
   const [refute, refuteEval] = ['refute', 'refute-eval'].map((name) => join(prefix, bin, name));
   expect(realpathSync(refute)).toContain(installed);
 

@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { repoPath } from './run-command.js';
+import { scratchDir } from './scratch.js';
+
+/** Packs every package as a user does, and gives each tarball's path by the package's folder name. */
+export function packTarballs() {
+  const dir = scratchDir();
+  execFileSync('npm', ['run', 'tarballs', '--', '--pack-destination', dir], {
+    cwd: repoPath('.'),
+    stdio: 'pipe',
+  });
+  return Object.fromEntries(readdirSync(dir).map((file) => [file.split('-')[1], join(dir, file)]));
+}
