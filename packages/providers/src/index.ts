@@ -20,5 +20,5 @@ export { reportFailure } from './terminal/report-failure.js';
 export { namedModels, withModels } from './terminal/with-models.js';
 export { expandSkill, type SkillOptions } from './worktree/expand-skill.js';
 export { worktreeEnv } from './worktree/run-command.js';
-export { type WorktreeOptions, withWorktree } from './worktree/with-worktree.js';
+export { type WorktreeOnDisk, type WorktreeOptions, withWorktree } from './worktree/with-worktree.js';
 export { replaceFile } from './wrappers/replace-file.js';

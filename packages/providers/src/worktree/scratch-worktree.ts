@@ -36,7 +36,6 @@ export interface WorktreeParts {
 export class ScratchWorktree implements Worktree {
   readonly workspace: GitWorkspace;
   readonly folder: string;
-  /** Where the copy is. */
   readonly dir: string;
   private readonly ledger: Ledger;
   private state: string;

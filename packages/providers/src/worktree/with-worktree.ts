@@ -1,6 +1,6 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { RefuteError } from '@refute/core';
+import { type CommandResult, RefuteError, type Worktree } from '@refute/core';
 import { openWorkspace } from '../git/git-workspace.js';
 import type { Environment } from '../models/provider.js';
 import { withScratchDir } from '../process/with-scratch-dir.js';
@@ -17,10 +17,20 @@ export interface WorktreeOptions {
   patchFile?: string;
 }
 
+export interface WorktreeOnDisk extends Worktree {
+  /** Where the copy is. */
+  readonly dir: string;
+  /** `env` adds variables for this command. */
+  run(
+    command: string,
+    options: Parameters<Worktree['run']>[1] & { env?: Environment },
+  ): Promise<CommandResult>;
+}
+
 /** Lends a scratch copy of the user's files, which is removed when `use` settles or this process is ended. */
 export async function withWorktree<T>(
   { cwd, ...options }: WorktreeOptions,
-  use: (worktree: ScratchWorktree) => Promise<T>,
+  use: (worktree: WorktreeOnDisk) => Promise<T>,
 ): Promise<T> {
   const root = (await openWorkspace(cwd))?.root;
   if (!root) {

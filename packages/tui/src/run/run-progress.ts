@@ -55,22 +55,28 @@ function openTarget(title: string, speakers: readonly Speaker[] = []): OpenTarge
 
 /** Where a run stands. Taking an event costs next to nothing: a view reads the state when it is time to draw. */
 export class RunProgress {
+  /** @internal */
   command: string = '';
+  /** @internal */
   total: number = 0;
+  /** @internal */
   usage: Usage = NO_USAGE;
+  /** @internal */
   report: Report | undefined;
-  /** The targets under way, by index. */
+  /** @internal The targets under way, by index. */
   readonly open: Map<number, OpenTarget> = new Map();
-  /** How many targets have ended, in all and by outcome. */
+  /** @internal How many targets have ended, in all and by outcome. */
   ended: number = 0;
+  /** @internal */
   readonly outcomes: Map<string, { tone: Tone; amount: number }> = new Map();
-  /** In a debate, the targets that have had a round. */
+  /** @internal In a debate, the targets that have had a round. */
   readonly debated: Set<number> = new Set();
-  /** It only grows. */
+  /** @internal It only grows. */
   readonly milestones: Milestone[] = [];
   #startedAt: number | undefined;
   #endedAt: number | undefined;
 
+  /** @internal */
   elapsedMs(now: number): number {
     return Math.max(0, (this.#endedAt ?? now) - (this.#startedAt ?? now));
   }
