@@ -38,7 +38,10 @@ for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
   try {
     const measure = BENCHMARKS[name];
     if (!measure) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
-    rows.push(...(await measure()).map(toRow));
+    const measured = (await measure()).map(toRow);
+    // The whole takes many minutes, and may be interrupted.
+    for (const row of measured) console.error(`  ${row.join('  ')}`);
+    rows.push(...measured);
   } catch (error) {
     process.exitCode = 1;
     rows.push([name, '', '', '', `NOT MEASURED: ${(error as Error).message}`]);
