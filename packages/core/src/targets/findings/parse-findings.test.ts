@@ -37,6 +37,7 @@ describe('JSON findings', () => {
     ],
     ['rdjson', { source: { name: 't' }, diagnostics: [DIAGNOSTIC] }],
     ['rdjson', DIAGNOSTIC],
+    ['rdjson', { diagnostics: [{ message: 'Bad', location: { path: 'src/a.ts', start: { line: 12 } } }] }],
     ['github', [COMMENT]],
     ['github', `[]${JSON.stringify([COMMENT])}`],
     [
@@ -227,6 +228,10 @@ describe('bad findings', () => {
     ['[{"title":"a"}]\nDone in 2s', /broken JSON, from line 2/],
     ['> eslint -f json\n\n[{"filePath":"a","messages":[]}]', /mix JSON with other text/],
     ['--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n', /a diff, not findings/],
+    [
+      '\n/r/a.js\n   2:1   error  Bad  no-bad\n  12:30  warning  Odd  no-odd\n\n✖ 2 problems\n',
+      /eslint -f json/,
+    ],
     ['<?xml version="1.0"?>\n<checkstyle/>', /SARIF, JSON or CSV/],
     ['- One\n```\ncode\n- Two', /never closed/],
     [[{ title: 'a' }, { file: 'a.ts', line: 1 }], /Finding 2 has no text/],

@@ -18,6 +18,8 @@ const FORMATS: JsonFormat[] = [refuteReport, sarif, eslint, semgrep, rdjson, git
 const JSON_START =
   /^\s*(?:\{|\[\s*(?:[{"'/]|\[\s*[[{"\]]|$|\]\s*(?:\[|$)|(?:-?\d|null|true|false)[^\]]*(?:\]\s*)?$))/;
 const DIFF = /^(?:diff --(?:git|cc) |--- .*\r?\n\+\+\+ .*\r?\n@@ )/m;
+// A file's name on a line of its own would be a claim, and its messages would have no place.
+const LINTER_TABLE = /^\S.*\r?\n +\d+:\d+ +(?:error|warning) {2}/m;
 
 /** Findings in any known format, told by content. For CSV, see `findingsFromRows`. */
 export function parseFindings(input: string): FindingSet {
@@ -31,9 +33,11 @@ export function parseFindings(input: string): FindingSet {
       'The findings are in a format that refute cannot read. Save them as SARIF, JSON or CSV.',
     );
   }
-  // A review may quote a diff in a fence.
-  if (DIFF.test(head.split('```', 1)[0] ?? '')) {
-    throw inputError('This is a diff, not findings. Review it with refute --pr.');
+  // A review may quote either in a fence.
+  const [unfenced = ''] = head.split('```', 1);
+  if (DIFF.test(unfenced)) throw inputError('This is a diff, not findings. Review it with refute --pr.');
+  if (LINTER_TABLE.test(unfenced)) {
+    throw inputError("This is a linter's output for a terminal. Ask it for JSON, as in eslint -f json.");
   }
   return findingsFromText(text);
 }

@@ -1,7 +1,7 @@
 import { textOf } from '../../../json.js';
 import { dig, type JsonFormat, listOf, locationOf } from '../format.js';
 
-/** reviewdog's format: a list under `diagnostics`, or one diagnostic a line. */
+/** reviewdog's format: a list under `diagnostics`, or one diagnostic a line. Biome's JSON is nearly the same. */
 export const rdjson: JsonFormat = {
   name: 'rdjson',
   read(document) {
@@ -15,9 +15,12 @@ export const rdjson: JsonFormat = {
       );
     return diagnostics?.map((entry) => ({
       title: textOf(entry.message),
-      location: locationOf(dig(entry, 'location', 'path'), dig(entry, 'location', 'range', 'start', 'line')),
+      location: locationOf(
+        dig(entry, 'location', 'path'),
+        dig(entry, 'location', 'range', 'start', 'line') ?? dig(entry, 'location', 'start', 'line'),
+      ),
       severity: severityOf(entry.severity ?? dig(document, 'severity')),
-      rule: textOf(dig(entry, 'code', 'value')),
+      rule: textOf(dig(entry, 'code', 'value') ?? entry.category),
       original: entry,
     }));
   },
