@@ -20,7 +20,7 @@ const client = {
   },
 };
 
-const result = await runPanel(client, claimTarget(process.argv[2] ?? ''), {
+const result = await runPanel(client, claimTarget(process.argv[2] ?? 'Every prime is odd.'), {
   model: REFUTE_MODEL,
   examine: true,
 });

@@ -53,7 +53,7 @@ export function addModelFlags(command: Command): Command {
 export function addSpendingFlags(command: Command): Command {
   return command
     .optionsGroup('Cost:')
-    .option('--budget <tokens>', 'make no call that could pass this total', wholeNumber)
+    .option('--budget <tokens>', 'start no call that is expected to pass this total', wholeNumber)
     .option('--cache <dir>', 'keep replies here, so that a second run pays only for what is new')
     .option('--batch-out <file>', 'write pending calls as an OpenAI batch file (needs --cache)')
     .option('--batch-in <file>', "read a batch's results into the cache, and go on");
