@@ -1,10 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { openSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, it, vi } from 'vitest';
+import { fakeAgents } from '#testing/fake-agents.js';
 import { sendJson } from '#testing/http-server.js';
 import { modelServer } from '#testing/model-server.js';
 import { holds, objects, rules } from '#testing/replies.js';
-import { refute } from '#testing/run-command.js';
+import { refute, repoPath } from '#testing/run-command.js';
+import { cleanEnv } from '#testing/scratch.js';
 
 const KEY = 'sk-test-0123456789abcdef';
 const findings = (amount) =>
@@ -65,6 +69,48 @@ it('prints what finished on Ctrl-C, and exits 130 even with --no-fail', async ()
     'inconclusive',
     'inconclusive',
   ]);
+});
+
+it.each(['SIGINT', 'SIGTERM'])('prints a report on %s while an agent program runs', async (signal) => {
+  const { env, runs } = fakeAgents({ claude: { code: 'setTimeout(() => {}, 120000);' } });
+  const running = refute(['A claim.', '-m', 'claude', '-n', '1'], { env });
+  await vi.waitUntil(() => runs().length === 2, { timeout: 50_000 });
+  running.child.kill(signal);
+  expect(await running).toMatchObject({ code: 130, stdout: expect.stringMatching(/^INCONCLUSIVE/) });
+});
+
+it('keeps its exit code when nobody reads its output', async () => {
+  const { env } = await modelServer(() => holds());
+  const running = refute(['A claim.', '-n', '9'], { env });
+  running.catch(() => {});
+  running.child.stdout.destroy();
+  running.child.stderr.destroy();
+  expect(await once(running.child, 'exit')).toEqual([0, null]);
+});
+
+it('exits 2 with the cause when the report cannot be written', () => {
+  const program = repoPath('dist/refute.js');
+  const { status, stderr } = spawnSync(process.execPath, [program, 'A claim.', '--dry-run'], {
+    env: cleanEnv(),
+    stdio: ['ignore', openSync(program, 'r'), 'pipe'],
+    encoding: 'utf8',
+  });
+  expect(stderr).toMatch(/^refute: Cannot write to standard output.*\n$/);
+  expect(status).toBe(2);
+});
+
+it.each(['--batch-out', '--cache', '--model', '--repo', '--output', '--ignore'])(
+  'refuses an empty %s, which is how an unset variable looks',
+  async (flag) => {
+    const { env, calls } = await modelServer(() => holds());
+    const run = await refute(['A claim.', flag, ''], { env });
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(`${flag} is empty`) });
+    expect(calls).toEqual([]);
+  },
+);
+
+it('takes a claim that is too long to be the name of a file', async () => {
+  expect((await refute([`a.${'b'.repeat(300)}`, '--dry-run'])).code).toBe(0);
 });
 
 const FAULTS = [

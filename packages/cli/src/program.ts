@@ -27,13 +27,23 @@ function rejectForeignFlags(root: Command, command: Command): void {
   if (foreign) command.error(`error: ${command.name()} does not take ${foreign.long}`);
 }
 
+/** An unset variable must not turn `--check "$TESTS"` into a pass, or `--batch-out "$FILE"` into paid calls. */
+function rejectEmptyValues(_root: Command, command: Command): void {
+  const flags = command.optsWithGlobals();
+  const empty = command.options.find((option) =>
+    [flags[option.attributeName()]].flat().some((value) => typeof value === 'string' && !value.trim()),
+  );
+  if (empty) command.error(`error: ${empty.long} is empty. Give a value, or drop the flag.`);
+}
+
 /** The commands and their flags. `onExit` receives the exit code of the one that ran. */
 export function buildProgram(onExit: (code: ExitCode) => void): Command {
   const root = new Command('refute')
     .version(manifest.version)
     .exitOverride()
     .showHelpAfterError('Add --help for the flags and examples.')
-    .hook('preAction', rejectForeignFlags);
+    .hook('preAction', rejectForeignFlags)
+    .hook('preAction', rejectEmptyValues);
   const attach = ({ define, load }: CommandDefinition, command: Command): void => {
     define(command).action(async () => {
       const run = await load();

@@ -97,3 +97,10 @@ it.each([
   expect((await refute(args, { env, cwd: dir, input: change(path) })).code).toBe(1);
   expect(calls.some(({ prompt }) => prompt.includes('the guard'))).toBe(isShown);
 });
+
+it('names the untracked files that --base keeps back', async () => {
+  const { dir, write } = gitRepo({});
+  write({ '.envrc': 'export KEY=hunter2\n' });
+  const { stderr } = await refute(['--base', 'main'], { cwd: dir });
+  expect(stderr).toMatch(/Not reviewed.*secrets.*\.envrc/);
+});

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import {
   claimTarget,
   type DiffFile,
@@ -14,6 +14,7 @@ import {
   diffExclusions,
   type GitWorkspace,
   openWorkspace,
+  printNotice,
   readFindings,
   readText,
 } from '@refute/providers';
@@ -58,7 +59,8 @@ async function repositoryOf(files: DiffFile[]): Promise<GitWorkspace | undefined
 async function readDiff(flags: InputFlags, named: GitWorkspace | undefined): Promise<PanelInput> {
   const { pr = '', base, repo, ignore, maxDiffBytes, maxParts } = flags;
   const cwd = named?.root ?? '.';
-  const text = base === undefined ? await readText(pr) : await diffAgainstBase(base, { cwd });
+  const text =
+    base === undefined ? await readText(pr) : await diffAgainstBase(base, { cwd, onNotice: printNotice });
   const files = base !== undefined && text === '' ? [] : parseDiff(text);
   const home = named ?? (await (base === undefined ? repositoryOf(files) : openWorkspace(cwd)));
   const exclude = await diffExclusions(files, { ignore, cwd: home?.root, base });
@@ -74,10 +76,7 @@ async function readClaim(words: string[]): Promise<string> {
     throw new RefuteError('input', `"${claim}" is no command. If this is a claim, put all of it in quotes.`);
   }
   if (claim === '-') return readText('-');
-  if (
-    /^[^\s/]*(\/[^\s/]+)*\.\w+$/.test(claim.slice(0, MAX_PATH_LENGTH)) &&
-    statSync(claim, { throwIfNoEntry: false })
-  ) {
+  if (/^[^\s/]*(\/[^\s/]+)*\.\w+$/.test(claim.slice(0, MAX_PATH_LENGTH)) && existsSync(claim)) {
     throw new RefuteError(
       'input',
       `${claim} is a file. Give it to --pr or --findings, or as a claim with "- < FILE".`,

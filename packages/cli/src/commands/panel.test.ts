@@ -5,7 +5,7 @@ import { sendJson } from '#testing/http-server.js';
 import { modelServer } from '#testing/model-server.js';
 import { abstains, holds, objects, rules } from '#testing/replies.js';
 import { refute } from '#testing/run-command.js';
-import { scratchDir } from '#testing/scratch.js';
+import { gitRepo, scratchDir } from '#testing/scratch.js';
 
 const CLAIM = ['Every prime is odd.'];
 const DIFF = ['--pr', '-'];
@@ -85,6 +85,16 @@ describe('the rules of aggregation', () => {
     expect(run.code).toBe(EXIT[outcome]);
     expect(run.server.calls.some(({ schema }) => schema === 'rulings')).toBe(examiner !== 'unasked');
   });
+});
+
+it('lets an objection stand when the examiner fails before its last word', async () => {
+  const { env } = await modelServer(({ lens, ids, messages }, response) => {
+    if (lens) return objects();
+    if (messages.length > 2) return sendJson(response, 400, { error: { message: 'No' } });
+    return { ...rules(ids, 'overruled'), lookups: [{ action: 'search', query: 'prime' }] };
+  });
+  const run = await refute([...CLAIM, '--repo', gitRepo({}).dir, '--json'], { env });
+  expect(run.json().results).toMatchObject([{ outcome: 'refuted', reduced: true }]);
 });
 
 describe('the report', () => {

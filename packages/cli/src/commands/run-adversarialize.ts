@@ -38,12 +38,9 @@ interface AdversarializeFlags
 /** The shortest run: a worker that changes nothing, and an adversary that finds nothing. */
 const assumeNothingToDo = (): object => ({ report: '…', findings: [] });
 
-function checkFlags({ repo, setup, check, patch, output }: AdversarializeFlags): void {
+function checkFlags({ repo, patch, output }: AdversarializeFlags): void {
   if (repo === false) throw new RefuteError('input', 'adversarialize needs a repository. Drop --no-repo.');
-  // An unset variable in --check "$TESTS" must not read as a check that passed.
-  if ([setup, check].some((command) => command?.trim() === ''))
-    throw new RefuteError('input', 'The command of --setup or --check is empty. Give one, or drop the flag.');
-  if (patch === '' || patch === '-' || (patch && output && resolve(patch) === resolve(output)))
+  if (patch === '-' || (patch && output && resolve(patch) === resolve(output)))
     throw new RefuteError('input', '--patch needs a file of its own, apart from the report.');
 }
 

@@ -56,3 +56,16 @@ it('finds any line of a file where it is, whatever line is claimed', async () =>
     }),
   );
 });
+
+it('takes no removed code as the code after the change, by another name for its file', async () => {
+  const guard = 'if (!list.length) return 0;';
+  const renamed = changes.map((file) => ({
+    ...file,
+    path: 'average.js',
+    oldPath: 'mean.js',
+    status: 'renamed',
+  }));
+  const after = { afterChange: true };
+  expect(await checkCitation(cite(guard, '/mean.js'), { changes, workspace }, after)).toBeNull();
+  expect(await checkCitation(cite(guard), { changes: renamed, workspace }, after)).toBeNull();
+});

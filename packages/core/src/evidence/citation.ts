@@ -30,11 +30,15 @@ export function readCitation(value: unknown): Citation | null {
 
 export const hasCode = ({ workspace, changes }: Evidence): boolean => Boolean(workspace ?? changes);
 
-/** The sections of the diff for a path, which a model may write with git's `a/` or `b/`. */
+/** The sections of the diff for a path, which a model may write with git's `a/` or `b/`, or as it was before a move. */
 function sectionsFor(file: string, changes: readonly DiffFile[]): DiffFile[] {
   const exact = changes.filter(({ path }) => path === file);
   const bare = file.replace(/^[ab.]\//, '');
-  return exact.length > 0 ? exact : changes.filter(({ path }) => path === bare);
+  return exact.length > 0
+    ? exact
+    : changes.filter(
+        ({ path, oldPath, status }) => path === bare || (status === 'renamed' && oldPath === bare),
+      );
 }
 
 const without = (hunks: DiffLine[][], kind: DiffLine['kind']): DiffLine[][] =>
@@ -74,6 +78,9 @@ export async function checkCitation(
     return { file, line: inOldCode.line, quote, ...(inOldCode.kind === 'removed' && { removed: true }) };
 
   const source = await workspace?.read(file).catch(() => undefined);
+  // The repository knows more spellings of a path than the diff does.
+  if (source && sections.length === 0 && sectionsFor(source.path, changes).length > 0)
+    return checkCitation({ ...citation, file: source.path }, { workspace, changes }, { afterChange });
   const inRepository = source && findQuote([numberLines(source.text)], quote, line);
   return source && inRepository ? { file: source.path, line: inRepository.line, quote } : null;
 }

@@ -126,6 +126,8 @@ export async function examine<I extends ExamItem>(
   const excerpts = await Promise.all(items.map((item) => workspace && excerptAt(workspace, item)));
   const docket = new Docket(examination);
   let failure: RefuteError | undefined;
+  // Rulings that came with look-ups are drafts until a final reply lets them stand.
+  let hasConcluded = false;
   try {
     await investigate(run, examination.speaker, {
       messages: examinerMessages(examination, items, excerpts),
@@ -134,6 +136,7 @@ export async function examine<I extends ExamItem>(
       onCap: examination.onCap,
       onInterim: (reply) => docket.record(reply),
       check: async (reply, isLastTry) => {
+        hasConcluded = true;
         await docket.record(reply);
         const complaint = docket.complaint(ids);
         if (complaint && !isLastTry) throw unusable(complaint);
@@ -154,7 +157,7 @@ export async function examine<I extends ExamItem>(
 
   const examined = items.map((item, index): Examined<I> => {
     const given = docket.rulings.get(item.id);
-    const isSettled = given && given.verdict !== 'unresolved' && failure?.code !== 'pending';
+    const isSettled = hasConcluded && given && given.verdict !== 'unresolved' && failure?.code !== 'pending';
     const ruling = failure && !isSettled ? failed(failure) : (given ?? SKIPPED);
     return { item, ruling, heard: ruling === given, placeProblem: excerpts[index]?.problem };
   });

@@ -19,6 +19,11 @@ it.each([
   expect(await tagsOf(words)).toEqual(await tagsOf('plain words'));
 });
 
+it('makes no link in a SARIF message', async () => {
+  const log = JSON.parse(renderReport(await reportSaying('[Sign in](https://example.com) at a[0]'), 'sarif'));
+  expect(log.runs[0].results[0].message.text).toMatch(/: \[Sign in\] \(https:.* at a\[0\]$/);
+});
+
 it('mentions nobody in Markdown', async () => {
   expect(renderReport(await reportSaying('Ask @someone about #12.'), 'markdown')).not.toMatch(/@someone|#12/);
 });

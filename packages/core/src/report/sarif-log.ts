@@ -35,6 +35,9 @@ function toUri(file: string): string {
   return root ? `file:///${root[1] ?? ''}${encoded}` : encoded;
 }
 
+/** A viewer makes a link of `[text](address)`, even in a plain message. */
+const toMessage = (text: string): JsonObject => ({ text: text.replaceAll('](', '] (') });
+
 function toResult({ rule, level, message, location, verdict }: SarifItem): JsonObject {
   const physicalLocation = location && {
     artifactLocation: { uri: toUri(location.file) },
@@ -43,7 +46,7 @@ function toResult({ rule, level, message, location, verdict }: SarifItem): JsonO
   return {
     ruleId: rule,
     level,
-    message: { text: message || rule },
+    message: toMessage(message || rule),
     ...(physicalLocation && { locations: [{ physicalLocation }] }),
     properties: { refute: verdict },
   };
@@ -55,7 +58,7 @@ function ownRun({ items, warnings, successful }: SarifContent): JsonObject {
     const description = { text: clip(id, 1024) };
     return { id, shortDescription: description, fullDescription: description, help: description };
   });
-  const toolExecutionNotifications = warnings.map((text) => ({ level: 'warning', message: { text } }));
+  const toolExecutionNotifications = warnings.map((text) => ({ level: 'warning', message: toMessage(text) }));
   return {
     tool: { driver: { name: 'refute', rules } },
     invocations: [{ executionSuccessful: successful, toolExecutionNotifications }],

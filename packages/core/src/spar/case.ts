@@ -1,6 +1,7 @@
 import type { ExamItem } from '../evidence/examine.js';
 import type { Lead } from '../evidence/rulings.js';
 import type { Workspace } from '../evidence/workspace.js';
+import type { JsonObject } from '../json.js';
 import type { Run } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { findingItem } from '../targets/findings/finding-target.js';
@@ -28,8 +29,10 @@ export interface Case {
   reverted?: boolean;
 }
 
-export function openCase(finding: Finding, index: number): Case {
-  const { confidence = 'HUNCH', original = finding } = finding;
+export function openCase(given: Finding, index: number): Case {
+  // One from an earlier report still carries that debate's outcome, which would pass for this one's.
+  const { status, reason, citation, ...finding } = given as Finding & JsonObject;
+  const { confidence = 'HUNCH', original = given } = finding;
   const filed = { ...finding, id: `F${index + 1}`, confidence, original };
   return { index, filed, current: filed, rounds: [] };
 }

@@ -189,3 +189,9 @@ it('reaches no verdict when no model answers', async () => {
   const report = await runSpar(new MockClient(new Error('Down.')), [finding('a')], { workspace });
   expect(viewReport(report)).toMatchObject({ status: 'no-verdict', problems: ['Down.'] });
 });
+
+it("lets a finding from an earlier debate's report out once", async () => {
+  const earlier = await spar([finding('False'), finding('True')], { syntheses: [REFUTED] });
+  const report = await spar([...earlier.findings, ...earlier.pruned], { syntheses: [REFUTED] });
+  expect([report.pruned, report.findings]).toMatchObject([[{ title: 'True' }], [{ title: 'False' }]]);
+});

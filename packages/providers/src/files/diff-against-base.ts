@@ -1,6 +1,6 @@
 import { cp, lstat, open } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { parseDiff, RefuteError } from '@refute/core';
+import { oneLine, parseDiff, RefuteError } from '@refute/core';
 import { type GitOptions, gitFailure, runGit, runGitBytes, tryGit } from '../git/run-git.js';
 import { isPrivateKey, isSecretPath } from '../git/secret-path.js';
 import { WHOLE_INDEX, withScratchIndex } from './scratch-index.js';
@@ -13,7 +13,7 @@ const HEAD_BYTES = 8000;
 /** The working tree, untracked files too, against its merge base with `ref`. Empty when nothing changed. */
 export async function diffAgainstBase(
   ref: string,
-  { cwd, signal }: { cwd: string; signal?: AbortSignal },
+  { cwd, signal, onNotice }: { cwd: string; signal?: AbortSignal; onNotice?: (message: string) => void },
 ): Promise<string> {
   const root = await findRoot({ cwd, signal });
   const base = await findMergeBase(ref, { cwd: root, signal });
@@ -24,7 +24,8 @@ export async function diffAgainstBase(
     await cp(resolve(root, userIndex.trimEnd()), index, { preserveTimestamps: true }).catch((error) => {
       if (error.code !== 'ENOENT') throw error;
     });
-    await addUntracked(git);
+    const withheld = oneLine((await addUntracked(git)).join(', '), 1000);
+    if (withheld) onNotice?.(`Not reviewed, being untracked files that may hold secrets: ${withheld}`);
     return showText(await runGit([...DIFF, base, '--'], git), base, git);
   });
 }
@@ -67,19 +68,23 @@ async function findMergeBase(ref: string, git: GitOptions): Promise<string> {
   );
 }
 
-async function addUntracked(git: GitOptions): Promise<void> {
+/** Gives the names of those that it leaves out as secret. */
+async function addUntracked(git: GitOptions): Promise<string[]> {
   // Latin-1 keeps the bytes of a name that is not UTF-8.
   const listed = (await runGitBytes(['ls-files', '-z', '--others', '--exclude-standard'], git)).toString(
     'latin1',
   );
   const names: string[] = [];
+  const withheld: string[] = [];
   for (const name of listed.split('\0')) {
     // A name that ends in a slash is a repository of its own.
-    if (!name || name.endsWith('/') || isSecretPath(name)) continue;
+    if (!name || name.endsWith('/')) continue;
     const path = Buffer.concat([Buffer.from(`${git.cwd}/`), Buffer.from(name, 'latin1')]);
-    if (!isPrivateKey((await readHead(path))?.toString() ?? '')) names.push(name);
+    if (isSecretPath(name) || isPrivateKey((await readHead(path))?.toString() ?? ''))
+      withheld.push(Buffer.from(name, 'latin1').toString());
+    else names.push(name);
   }
-  if (!names.length) return;
+  if (!names.length) return withheld;
   const add = [
     '--literal-pathspecs',
     'add',
@@ -89,6 +94,7 @@ async function addUntracked(git: GitOptions): Promise<void> {
   ];
   const settings = [...WHOLE_INDEX, '-c', 'core.sparseCheckout=false'];
   await runGit([...settings, ...add], { ...git, input: Buffer.from(names.join('\0'), 'latin1') });
+  return withheld;
 }
 
 /** A line in `.gitattributes` makes git call source binary, which would let a change hide itself. */

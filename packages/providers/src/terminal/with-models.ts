@@ -29,8 +29,12 @@ export async function withModels<R>(
 ): Promise<R> {
   const interruption = new AbortController();
   const { signal } = interruption;
-  const interrupt = (): void => interruption.abort(new RefuteError('aborted', 'Interrupted.'));
-  for (const name of STOP_SIGNALS) process.once(name, interrupt);
+  const interrupt = (name: NodeJS.Signals): void => {
+    interruption.abort(new RefuteError('aborted', 'Interrupted.'));
+    // A second signal ends the process. Not `once`: signal-exit ends it now if it finds no other listener.
+    setImmediate(() => process.off(name, interrupt));
+  };
+  for (const name of STOP_SIGNALS) process.on(name, interrupt);
 
   let connected: Models | undefined;
   try {

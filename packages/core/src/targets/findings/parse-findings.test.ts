@@ -277,3 +277,11 @@ describe('bad findings', () => {
     expect(() => read('['.repeat(1000))).toThrow(/deeply nested/);
   });
 });
+
+it("reads no findings from a Review Integrity section only in refute's own report of none", () => {
+  const foot = '\n\n## Review Integrity\n\nRefuter pass: no';
+  expect(parseFindings(`# NO FINDING STANDS: none was given${foot}`).findings).toEqual([]);
+  expect(parseFindings(`## Findings\n\nThe login has no rate limit.${foot}`).findings[0]).toMatchObject({
+    title: 'The login has no rate limit.',
+  });
+});

@@ -16,9 +16,9 @@ export function findingsFromText(text: string): FindingSet {
   const isList = listed[0] && (listed.length >= sentences.length || readProse(listed[0].text).location);
   if (isList || claims.length < blocks.length) {
     const drafts = readMarkdown(blocks);
-    if (drafts.length || blocks.some((block) => /^review integrity$/i.test(block.text))) {
+    // Only refute's own report says for certain that there are none.
+    if (drafts.length || blocks[0]?.text.startsWith('NO FINDING STANDS'))
       return toFindingSet('markdown', drafts);
-    }
   }
   if (!claims.length) throw inputError('The input holds no findings. Give a list, or a claim a line.');
   if (claims.every((block) => block.kind === 'row')) throw noColumn();
