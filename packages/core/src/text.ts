@@ -24,10 +24,6 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
-export function byteLength(text: string): number {
-  return new TextEncoder().encode(text).length;
-}
-
 /** Text that neither a terminal nor a CI runner acts on: `::error::` and `##[error]` are commands in a log. */
 export function inertText(text: string): string {
   return stripControls(text)

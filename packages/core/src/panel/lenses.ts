@@ -8,7 +8,7 @@ export interface Lens {
   instruction: string;
 }
 
-export const DEFAULT_REFUTERS = 5;
+const DEFAULT_REFUTERS = 5;
 
 /** In the order in which `-n` takes them. */
 export const LENSES: readonly Lens[] = [

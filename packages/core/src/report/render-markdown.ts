@@ -17,7 +17,7 @@ function escapeProse(text: string): string {
 }
 
 /** One line of untrusted text that stays text: no link, image, mention or HTML. Simple code spans are kept. */
-export function escapeMarkdown(text: string): string {
+function escapeMarkdown(text: string): string {
   return oneLine(text)
     .split(HARMLESS_CODE_SPAN)
     .map((piece, index) => (index % 2 === 1 ? piece : escapeProse(piece)))

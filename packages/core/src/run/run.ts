@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE, type Usage } from '../llm/usage.js';
 import type { Report } from '../report/report.js';
 import type { RunEvent, Speaker } from './events.js';
 
-export const DEFAULT_CONCURRENCY = 16;
+const DEFAULT_CONCURRENCY = 16;
 
 /** What every protocol takes. */
 export interface RunOptions {

@@ -1,14 +1,13 @@
 import { RefuteError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { byteLength } from '../text.js';
 
 export function inputError(message: string): RefuteError {
   return new RefuteError('input', message);
 }
 
-/** `byteLength`, without encoding what is plain ASCII. */
+/** Its bytes in UTF-8, without encoding what is plain ASCII. */
 export function sizeOf(text: string): number {
-  return /[^\0-\x7f]/.test(text) ? byteLength(text) : text.length;
+  return /[^\0-\x7f]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
 
 /** A user's text without its byte order mark, once it is known to be neither empty nor too large. */

@@ -2,13 +2,14 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LLMReply } from '@refute/core';
 import * as z from 'zod';
+import { homeFolder } from '../files/user-folders.js';
 import type { Environment, Readiness } from '../models/provider.js';
 import type { ProcessResult } from '../process/run-process.js';
 import { AGENT_HELP, type Agent, type AgentCall } from './agent.js';
 import { agentEnv, secretsOf } from './agent-env.js';
 import { agentFailure, whatItSaid } from './agent-failure.js';
 import { readJson } from './read-json.js';
-import { homeOf, readUserConfig } from './read-user-config.js';
+import { readUserConfig } from './read-user-config.js';
 
 /** `--restricted` drops the user's settings with the repository's. These say where and how to connect. */
 const UserSettings = z.object({
@@ -45,7 +46,7 @@ const ROLE_FLAGS = {
 };
 
 export async function claudeAgent(ambient: Environment): Promise<Agent> {
-  const path = join(ambient.CLAUDE_CONFIG_DIR || join(homeOf(ambient), '.claude'), 'settings.json');
+  const path = join(ambient.CLAUDE_CONFIG_DIR || join(homeFolder(ambient), '.claude'), 'settings.json');
   const parse = (text: string): z.infer<typeof UserSettings> =>
     UserSettings.parse(JSON.parse(text.trim() || '{}'));
   const { env: configured, ...settings } = await readUserConfig(path, parse);

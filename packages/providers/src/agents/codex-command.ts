@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { homeFolder } from '../files/user-folders.js';
 import type { Environment } from '../models/provider.js';
 import type { AgentCall } from './agent.js';
 import { type CodexConfig, codexHome, configArgs } from './codex-config.js';
-import { homeOf } from './read-user-config.js';
 
 const ISOLATION = ['--ephemeral', '--skip-git-repo-check', '--ignore-user-config', '--ignore-rules'];
 // Without the last, a refused connection is retried for ever.
@@ -61,7 +61,7 @@ export async function codexCommand(
 }
 
 async function skillFiles(cwd: string, env: Environment): Promise<string[]> {
-  const homes = [join(cwd, '.agents'), join(cwd, '.codex'), join(homeOf(env), '.agents'), codexHome(env)];
+  const homes = [join(cwd, '.agents'), join(cwd, '.codex'), join(homeFolder(env), '.agents'), codexHome(env)];
   const found = [...homes, '/etc/codex'].map((home) =>
     glob('**/SKILL.md', { cwd: join(home, 'skills'), absolute: true, deep: 8, caseSensitiveMatch: false }),
   );

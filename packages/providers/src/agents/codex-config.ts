@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
+import { homeFolder } from '../files/user-folders.js';
 import type { Environment } from '../models/provider.js';
-import { homeOf, readUserConfig } from './read-user-config.js';
+import { readUserConfig } from './read-user-config.js';
 
 const text = z.string().optional();
 const headers = z.record(z.string(), z.string()).optional();
@@ -44,7 +45,7 @@ export interface CodexConfig {
 }
 
 export function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(homeOf(env), '.codex');
+  return env.CODEX_HOME || join(homeFolder(env), '.codex');
 }
 
 export async function readCodexConfig(env: Environment): Promise<CodexConfig> {

@@ -1,11 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { RefuteError } from '@refute/core';
-import type { Environment } from '../models/provider.js';
-
-export function homeOf(env: Environment): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
-}
 
 /**
  * A program's own settings; none if the file is absent. One that cannot be read is an error, since it may

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { clip, RefuteError, type SearchMatch, type SourceFile, type Workspace } from '@refute/core';
 import { type FileIndex, indexFiles } from './file-index.js';
 import { locate, refusal, SECRET } from './locate.js';
-import { gitFailure, tryGit } from './run-git.js';
+import { findRoot, gitFailure, tryGit } from './run-git.js';
 import { isPrivateKey } from './secret-path.js';
 
 const MAX_FILE_MIB = 8;
@@ -28,14 +28,10 @@ export async function openWorkspace(dir: string): Promise<GitWorkspace | undefin
   if (!found?.isDirectory()) throw refusal(dir, 'is not a folder');
   const start = await realpath(dir);
   // Outside any repository, git need not even be installed.
-  if (!hasGitEntry(start)) return undefined;
-  const args = ['rev-parse', '--show-toplevel'];
-  const result = await tryGit(args, { cwd: start });
-  if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
-  if (result.code !== 0) throw gitFailure(args, result);
-  const root = await realpath(result.stdout.toString().replace(/\n$/, ''));
+  const root = hasGitEntry(start) && (await findRoot({ cwd: start }));
+  if (!root) return undefined;
   const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return new Repository(root, start, legacyHookDecode);
+  return new Repository(await realpath(root), start, legacyHookDecode);
 }
 
 function hasGitEntry(dir: string): boolean {

@@ -16,6 +16,9 @@ const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'log.showSig
 const SHOWS_DIFFS = new Set(['diff', 'diff-index', 'diff-files', 'diff-tree', 'show', 'log']);
 const NEVER_FILTERS = new Set(['rev-parse', 'merge-base', 'check-attr', 'config', 'grep']);
 
+/** Keeps git from writing shared index files into the repository. */
+export const WHOLE_INDEX = ['-c', 'core.splitIndex=false'];
+
 /** Git's standard output. A failure rejects with code `input` and git's own words. */
 export async function runGit(args: readonly string[], options: GitOptions): Promise<string> {
   return (await runGitBytes(args, options)).toString();
@@ -48,6 +51,15 @@ export async function tryGit(args: readonly string[], options: GitOptions): Prom
     env: { ...Object.fromEntries(ambient), ...options.env, ...quiet },
     maxOutputBytes: LIMITS.inputBytes,
   });
+}
+
+/** The top folder of the repository that holds `cwd`, if one does. */
+export async function findRoot(options: GitOptions): Promise<string | undefined> {
+  const args = ['rev-parse', '--show-toplevel'];
+  const result = await tryGit(args, options);
+  if (result.code === 0) return result.stdout.toString().replace(/\n$/, '');
+  if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
+  throw gitFailure(args, result);
 }
 
 export function gitFailure(args: readonly string[], { code, stderr }: ProcessResult): RefuteError {

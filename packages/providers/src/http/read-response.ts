@@ -109,9 +109,9 @@ async function* decode(body: Readable, maxBytes: number): AsyncGenerator<string>
   }
 }
 
-export const NOTHING: Completion = { text: '', end: undefined, refusal: '', usage: undefined };
+const NOTHING: Completion = { text: '', end: undefined, refusal: '', usage: undefined };
 
-export function extend(sofar: Completion, piece: Piece): Completion {
+function extend(sofar: Completion, piece: Piece): Completion {
   // Counts in a stream are running totals, and an event may leave some out.
   const most = (name: keyof ReplyUsage): number =>
     Math.max(sofar.usage?.[name] ?? 0, piece.usage?.[name] ?? 0);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { httpServer, sendJson } from '#testing/http-server.js';
 import { cleanEnv, scratchDir } from '#testing/scratch.js';
+import { cacheFolder } from '../files/user-folders.js';
 import { resolveModels } from '../index.js';
-import { cacheFolder } from './cache-folder.js';
 import { localProvider } from './local-provider.js';
 import { gpuBuilds } from './runtime.js';
 

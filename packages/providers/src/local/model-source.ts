@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { oneLine, RefuteError } from '@refute/core';
+import { homeFolder } from '../files/user-folders.js';
 import type { Environment } from '../models/provider.js';
-import { homeFolder } from './cache-folder.js';
 
 export interface HubSource {
   repository: string;

@@ -4,9 +4,9 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
+import { cacheFolder } from '../files/user-folders.js';
 import type { ProviderSettings } from '../models/provider.js';
 import { runProcess } from '../process/run-process.js';
-import { cacheFolder } from './cache-folder.js';
 import type { GpuType, LlamaRuntime } from './llama-types.js';
 import LOCK from './runtime-lock.json' with { type: 'json' };
 

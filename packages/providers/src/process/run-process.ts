@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { count, LIMITS, RefuteError } from '@refute/core';
 import type { Environment } from '../models/provider.js';
+import { LONGEST_TIMER_MS } from '../wrappers/waiting.js';
 import { endProcessTree } from './end-process-tree.js';
 import { OutputTail } from './output-tail.js';
 
@@ -32,7 +33,6 @@ export interface ProcessResult {
 const STDERR_BYTES = 64 * 1024;
 /** How long the pipes may outlive the program: a daemon that it started can hold them for ever. */
 const DRAIN_MS = 2000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Runs a program to its end, whatever its exit code. Rejects with code `input` when it cannot be started,

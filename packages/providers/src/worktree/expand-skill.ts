@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type CommandResult, oneLine, RefuteError } from '@refute/core';
 import { readText } from '../files/read-text.js';
-import { homeFolder } from '../local/cache-folder.js';
+import { homeFolder } from '../files/user-folders.js';
 import type { Environment } from '../models/provider.js';
 
 const SKILL_CALL = /^\s*\/(\w[\w-]*)(?:\s+(.*))?$/s;

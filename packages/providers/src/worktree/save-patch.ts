@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { RefuteError, toRefuteError } from '@refute/core';
-import { cacheFolder } from '../local/cache-folder.js';
+import { cacheFolder } from '../files/user-folders.js';
 import type { Environment } from '../models/provider.js';
 
 const realPlace = (path: string): string =>

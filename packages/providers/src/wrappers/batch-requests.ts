@@ -3,9 +3,9 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname, format, parse, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { count, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
+import { replaceFile } from '../files/replace-file.js';
 import { chatCompletions } from '../http/dialects/chat-completions.js';
 import { firstTerms } from '../http/terms.js';
-import { replaceFile } from './replace-file.js';
 
 /** What OpenAI takes in one file, which also holds one model only. */
 const FILE_LIMITS = { requests: 50_000, bytes: 200_000_000 };

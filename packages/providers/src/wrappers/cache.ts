@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type LLMClient, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
-import { replaceFile } from './replace-file.js';
+import { replaceFile } from '../files/replace-file.js';
 
 const VERSION = 1;
 const FREE = { promptTokens: 0, completionTokens: 0, calls: 0 };

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { LENSES, type Lens, parseLens, pickLenses } from '@refute/core';
-import { readText } from './read-text.js';
+import { readText } from '../files/read-text.js';
 
 export interface LensFlags {
   refuters?: number;

@@ -1,9 +1,9 @@
 import { cp, lstat, open } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { oneLine, parseDiff, RefuteError } from '@refute/core';
-import { type GitOptions, gitFailure, runGit, runGitBytes, tryGit } from '../git/run-git.js';
-import { isPrivateKey, isSecretPath } from '../git/secret-path.js';
-import { WHOLE_INDEX, withScratchIndex } from './scratch-index.js';
+import { withScratchDir } from '../process/with-scratch-dir.js';
+import { findRoot, type GitOptions, runGit, runGitBytes, tryGit, WHOLE_INDEX } from './run-git.js';
+import { isPrivateKey, isSecretPath } from './secret-path.js';
 
 // Unlike `git diff`, this reads none of the settings that change how a diff looks.
 const DIFF = ['--literal-pathspecs', 'diff-index', '--patch', '--find-renames', '--ignore-submodules=dirty'];
@@ -16,9 +16,16 @@ export async function diffAgainstBase(
   { cwd, signal, onNotice }: { cwd: string; signal?: AbortSignal; onNotice?: (message: string) => void },
 ): Promise<string> {
   const root = await findRoot({ cwd, signal });
+  if (!root)
+    throw new RefuteError(
+      'input',
+      '--base needs a git repository. Run it inside one, or give a diff with --pr.',
+    );
   const base = await findMergeBase(ref, { cwd: root, signal });
   const userIndex = await runGit(['rev-parse', '--git-path', 'index'], { cwd: root, signal });
-  return withScratchIndex(async (index) => {
+  return withScratchDir(async (scratch) => {
+    // A copy, so that the user's index stays as it is.
+    const index = join(scratch, 'index');
     const git = { cwd: root, signal, env: { GIT_INDEX_FILE: index, GIT_DIFF_OPTS: '' } };
     // The index's own time tells git which files may have changed just as it was written.
     await cp(resolve(root, userIndex.trimEnd()), index, { preserveTimestamps: true }).catch((error) => {
@@ -28,17 +35,6 @@ export async function diffAgainstBase(
     if (withheld) onNotice?.(`Not reviewed, being untracked files that may hold secrets: ${withheld}`);
     return showText(await runGit([...DIFF, base, '--'], git), base, git);
   });
-}
-
-async function findRoot(git: GitOptions): Promise<string> {
-  const args = ['rev-parse', '--show-toplevel'];
-  const result = await tryGit(args, git);
-  if (result.code === 0) return result.stdout.toString().replace(/\n$/, '');
-  if (!/not a git repository|work tree/.test(result.stderr)) throw gitFailure(args, result);
-  throw new RefuteError(
-    'input',
-    '--base needs a git repository. Run it inside one, or give a diff with --pr.',
-  );
 }
 
 /** The commit that a name stands for, if any. */

@@ -3,10 +3,10 @@ import { join, resolve } from 'node:path';
 import type { Environment } from '../models/provider.js';
 
 export function homeFolder(env: Environment): string {
-  return env.HOME || homedir();
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
-/** Where the runtime and downloaded weights are kept. */
+/** Where the local runtime, downloaded weights and patches are kept. */
 export function cacheFolder(env: Environment): string {
   if (env.REFUTE_CACHE_DIR) return resolve(env.REFUTE_CACHE_DIR);
   const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import type { DiffFile, OmittedFile } from '@refute/core';
-import { runGit, tryGit } from '../git/run-git.js';
+import { withScratchDir } from '../process/with-scratch-dir.js';
 import { findCommit, unknownBase } from './diff-against-base.js';
-import { WHOLE_INDEX, withScratchIndex } from './scratch-index.js';
+import { findRoot, runGit, WHOLE_INDEX } from './run-git.js';
 
 type Reason = OmittedFile['reason'];
 
@@ -40,9 +41,8 @@ async function matchGlobs(globs: string[]): Promise<(path: string) => boolean> {
 async function markedFiles(files: DiffFile[], cwd: string, base?: string): Promise<Map<string, Reason>> {
   const marked = new Map<string, Reason>();
   // A diff can be reviewed where there is no repository, or no git.
-  const top = await tryGit(['rev-parse', '--show-toplevel'], { cwd }).catch(() => undefined);
-  if (top?.code !== 0) return marked;
-  const root = top.stdout.toString().replace(/\n$/, '');
+  const root = await findRoot({ cwd }).catch(() => undefined);
+  if (!root) return marked;
   const commit = await findCommit(base ?? 'HEAD', { cwd: root });
   if (!commit && base) throw unknownBase(base);
   if (!commit) return marked;
@@ -71,8 +71,8 @@ function isInside(path: string): boolean {
 
 /** `check-attr --source` needs git 2.40; an index that holds the commit does the same. */
 function readAttributes(paths: string[], commit: string, cwd: string): Promise<Map<string, Reason>> {
-  return withScratchIndex(async (index) => {
-    const git = { cwd, env: { GIT_INDEX_FILE: index, GIT_ATTR_NOSYSTEM: '1' } };
+  return withScratchDir(async (scratch) => {
+    const git = { cwd, env: { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' } };
     await runGit([...WHOLE_INDEX, 'read-tree', commit], git);
     const check = ['check-attr', '--cached', '--stdin', '-z', 'linguist-vendored', 'linguist-generated'];
     const answer = await runGit(['-c', 'core.attributesFile=', ...check], {
