@@ -285,3 +285,13 @@ it("reads no findings from a Review Integrity section only in refute's own repor
     title: 'The login has no rate limit.',
   });
 });
+
+it.each([{ claim: 'Leak' }, { title: 'Leak', file: 'a.js' }])('does not lose %j to its comments', (entry) => {
+  for (const comments of [[], ['Seen']])
+    expect(parseFindings(JSON.stringify({ ...entry, comments })).findings).toMatchObject([{ title: 'Leak' }]);
+});
+
+it('does not take a review that failed for a clean one', () => {
+  expect(() => parseFindings('{"findings": [], "error": "timeout"}')).toThrow(/did not finish/);
+  expect(parseFindings('{"findings": [], "error": null}').findings).toEqual([]);
+});
