@@ -16,6 +16,7 @@ it.each([
   ['a missing file', ['--findings', 'gone.json'], '', /gone.json.*does not exist/],
   ['broken findings', ['--findings', '-'], '[{"title": "a"},', /JSON/],
   ['a claim without quotes', ['primes', 'are', 'odd'], '', /in quotes/],
+  ['a mistyped command', ['doctr'], '', /no command/],
   ['a file in place of a claim', ['a.diff'], '', /--pr/],
   ['an unknown lens', ['A.', '--lenses', 'vibes'], '', /vibes.*correctness/],
   ['-n 0', ['A.', '-n', '0'], '', /at least 1/],

@@ -72,8 +72,9 @@ async function readDiff(flags: InputFlags, named: GitWorkspace | undefined): Pro
 
 async function readClaim(words: string[]): Promise<string> {
   const [claim = '', ...rest] = words;
-  if (rest.length > 0) {
-    throw new RefuteError('input', `"${claim}" is no command. If this is a claim, put all of it in quotes.`);
+  // A mistyped command, or "help", would cost calls and then pass.
+  if (rest.length > 0 || /^[a-z]{4,}$/.test(claim)) {
+    throw new RefuteError('input', `"${claim}" is no command; see --help. A claim is a sentence, in quotes.`);
   }
   if (claim === '-') return readText('-');
   if (/^[^\s/]*(\/[^\s/]+)*\.\w+$/.test(claim.slice(0, MAX_PATH_LENGTH)) && existsSync(claim)) {
