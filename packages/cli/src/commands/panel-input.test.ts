@@ -36,6 +36,11 @@ it.each([
   expect(server.calls).toEqual([]);
 });
 
+it('takes any other lone word for a claim', async () => {
+  const { env } = await modelServer(() => holds());
+  expect((await refute(['anything'], { env })).code).toBe(0);
+});
+
 it('puts each finding before the panel, and lets a refuted one win over an inconclusive one', async () => {
   const { env } = await modelServer(({ prompt }) =>
     prompt.includes('It is false') ? objects() : prompt.includes('It is true') ? holds() : 'Who knows.',

@@ -23,6 +23,7 @@ import type { RepoFlags } from '../flags.js';
 /** Enough of a diff's files to tell whether it belongs to a repository. */
 const FILES_TO_SAMPLE = 20;
 const MAX_PATH_LENGTH = 200;
+const COMMAND_LIKE = /^(help|version|(ver[iyf]|doc[to]|adver)[a-z]*|spa[a-z]{1,2}|sh[ow]{1,3})$/i;
 
 export interface InputFlags extends RepoFlags {
   pr?: string;
@@ -73,7 +74,7 @@ async function readDiff(flags: InputFlags, named: GitWorkspace | undefined): Pro
 async function readClaim(words: string[]): Promise<string> {
   const [claim = '', ...rest] = words;
   // A mistyped command, or "help", would cost calls and then pass.
-  if (rest.length > 0 || /^[a-z]{4,}$/.test(claim)) {
+  if (rest.length > 0 || COMMAND_LIKE.test(claim)) {
     throw new RefuteError('input', `"${claim}" is no command; see --help. A claim is a sentence, in quotes.`);
   }
   if (claim === '-') return readText('-');

@@ -27,7 +27,7 @@ export function parseCalibration(text: string): Calibration {
   }
   throw new RefuteError(
     'input',
-    'That is not a calibration that this version reads. Make one with refute-eval calibrate.',
+    'That is broken JSON, or not a calibration that this version reads. Make one with refute-eval calibrate.',
   );
 }
 

@@ -61,7 +61,7 @@ export function pickLenses(
 
 /** A lens from Markdown. Its id is the `name` in its front matter, or else the name given here. */
 export function parseLens(name: string, markdown: string): Lens {
-  const text = markdown.replaceAll('\r\n', '\n').trim();
+  const text = markdown.replace(/\r\n?/g, '\n').trim();
   const frontMatter = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s.exec(text);
   const declared = /^(?:name|id)[ \t]*:(.+)$/im.exec(frontMatter?.[1] ?? '')?.[1];
   const id = (declared ?? name)

@@ -33,7 +33,9 @@ function describeTarget({ title, location }: TargetSummary): string {
 }
 
 function describeVote({ status, severity, ruling }: Vote): string {
-  const notes = [severity !== 'none' && severity, status === 'refuted' && ruling?.verdict].filter(Boolean);
+  // Beside a vote that holds, "major" would read as an objection.
+  const showsSeverity = severity === 'minor' || status === 'refuted' || status === 'overruled';
+  const notes = [showsSeverity && severity, status === 'refuted' && ruling?.verdict].filter(Boolean);
   return status === 'error' || notes.length === 0 ? status : `${status} (${notes.join(', ')})`;
 }
 

@@ -51,7 +51,10 @@ function requireViewable(report: Report): void {
 export function parseReport(text: string): Report {
   const saved = tryParseJson(text);
   if (!isObject(saved) || typeof saved.schemaVersion !== 'number') {
-    throw new RefuteError('input', 'That is not a refute report. Save one with --json -o FILE.');
+    throw new RefuteError(
+      'input',
+      'That is broken JSON, or not a refute report. Save one with --json -o FILE.',
+    );
   }
   if (saved.schemaVersion !== 1) {
     throw new RefuteError(
