@@ -90,6 +90,17 @@ describe('the four roles', () => {
     expect(promptsOf('reconciler')).toEqual([]);
   });
 
+  test('edits are reviewed though the worker gives no report', async () => {
+    const steps = [edits([replace('a - b', 'a + b')], ''), edits([], '')];
+    const { run } = await setUp({ worker: () => steps.shift() });
+    expect((await run()).json()).toMatchObject({
+      outcome: 'done',
+      reviewed: true,
+      patch: { files: [{ path: 'sum.js' }] },
+    });
+    expect((await (await setUp({ worker: () => edits([], '') })).run()).json().outcome).toBe('failed');
+  });
+
   test('a task may ask for an answer', async () => {
     const { run, promptsOf } = await setUp({ worker: () => edits([], 'It subtracts.') });
     const result = await run(['--apply']);
