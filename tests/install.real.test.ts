@@ -19,7 +19,7 @@ import { localEnv, smallestModel } from '#testing/real-model.js';
 import { holds } from '#testing/replies.js';
 import { repoPath, runNode } from '#testing/run-command.js';
 import { cleanEnv, gitRepo, scratchDir } from '#testing/scratch.js';
-import { openPseudoTerminal, shellWords } from './terminal/pseudo-terminal.js';
+import { openPseudoTerminal, shellWords } from '../scripts/terminal/pseudo-terminal.js';
 
 const CLAIM = 'Two is the only even prime.';
 /** A model's runtime alone is several times this. */

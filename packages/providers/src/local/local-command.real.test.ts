@@ -30,8 +30,10 @@ it('--local goes from an empty cache to a report that is alone on standard outpu
   expect(stderr.match(/weak judge/g)).toHaveLength(1);
 });
 
-it('runs a GGUF file, and stops on Ctrl-C with what it has', async () => {
-  const running = refute(['-m', `local:${await smallestModel()}`, '--json', CLAIM], { env: localEnv() });
+it('runs a GGUF file whatever CI holds, and stops on Ctrl-C with what it has', async () => {
+  const running = refute(['-m', `local:${await smallestModel()}`, '--json', CLAIM], {
+    env: { ...localEnv(), CI: 'woodpecker' },
+  });
   // The notice comes when the model is loaded.
   running.child.stderr.on('data', (chunk) => {
     if (String(chunk).includes('weak judge')) setTimeout(() => running.child.kill('SIGINT'), 500);

@@ -76,7 +76,12 @@ export async function loadRuntime(settings: ProviderSettings): Promise<LlamaRunt
 
 async function importFrom(folder: string): Promise<LlamaRuntime> {
   const entry = pathToFileURL(join(folder, 'node_modules/node-llama-cpp/dist/index.js')).href;
-  const runtime = await import(/* @vite-ignore */ entry);
+  // The import throws unless CI is a boolean, and some systems put their name there.
+  const { CI } = process.env;
+  Reflect.deleteProperty(process.env, 'CI');
+  const runtime = await import(/* @vite-ignore */ entry).finally(() => {
+    if (CI !== undefined) Object.assign(process.env, { CI });
+  });
   // The import hooks Ctrl-C, for build locks that are never taken here, and the hook can kill a run
   // before it has reported.
   createRequire(entry)('signal-exit').unload();
