@@ -76,12 +76,11 @@ export async function loadRuntime(settings: ProviderSettings): Promise<LlamaRunt
 
 async function importFrom(folder: string): Promise<LlamaRuntime> {
   const entry = pathToFileURL(join(folder, 'node_modules/node-llama-cpp/dist/index.js')).href;
-  // The import throws unless CI is a boolean, and some systems put their name there.
-  const { CI } = process.env;
-  Reflect.deleteProperty(process.env, 'CI');
-  const runtime = await import(/* @vite-ignore */ entry).finally(() => {
-    if (CI !== undefined) Object.assign(process.env, { CI });
-  });
+  // The runtime and its child processes throw unless CI is a boolean, and some systems put their name there.
+  const { CI = 'false' } = process.env;
+  if (CI === '') Reflect.deleteProperty(process.env, 'CI');
+  else if (!/^(true|false|0|1)$/i.test(CI)) Object.assign(process.env, { CI: 'true' });
+  const runtime = await import(/* @vite-ignore */ entry);
   // The import hooks Ctrl-C, for build locks that are never taken here, and the hook can kill a run
   // before it has reported.
   createRequire(entry)('signal-exit').unload();
