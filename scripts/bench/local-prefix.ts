@@ -17,8 +17,8 @@ function sampleDiff(): string {
 }
 
 /**
- * The model's time for a whole panel of five lenses on a diff, replies and repairs included: when the lenses
- * share one evaluation of their prefix, and when each evaluates it anew.
+ * The model's time for five lenses on a diff, when they share one evaluation of their prefix and when each
+ * evaluates it anew: until their replies begin, and for the whole panel with its replies and repairs.
  */
 export async function measureLocalPrefix(): Promise<Ratio[]> {
   const [model = ''] = resolveModels(['local'], process.env);
@@ -30,19 +30,25 @@ export async function measureLocalPrefix(): Promise<Ratio[]> {
     schema: { name: 'nothing', schema: { type: 'null' } },
   };
 
-  async function timePanel(forgetBetweenLenses: boolean): Promise<number> {
-    let elapsedMs = 0;
+  async function timePanel(forgetBetweenLenses: boolean): Promise<Record<'prompts' | 'panel', number>> {
+    const seconds = { prompts: 0, panel: 0 };
     let failure: unknown;
     const timed: LLMClient = {
       async complete(request) {
         const isRepair = request.messages.some(({ role }) => role === 'assistant');
         if (forgetBetweenLenses && !isRepair) await client.complete(unrelated);
         const start = performance.now();
-        const reply = await client.complete(request).catch((error) => {
+        let begun: number | undefined;
+        const onText = (): void => {
+          begun ??= performance.now();
+        };
+        const reply = await client.complete({ ...request, onText }).catch((error) => {
           failure = error;
           throw error;
         });
-        elapsedMs += performance.now() - start;
+        const end = performance.now();
+        seconds.panel += (end - start) / 1000;
+        if (!isRepair) seconds.prompts += ((begun ?? end) - start) / 1000;
         return reply;
       },
     };
@@ -50,14 +56,19 @@ export async function measureLocalPrefix(): Promise<Ratio[]> {
     await runPanel(timed, diffTarget(sampleDiff()), { model, lenses: pickLenses(5), concurrency: 1 });
     // The panel takes a failed call for an errored vote; here it would pass for a fast one.
     if (failure) throw failure;
-    return elapsedMs;
+    return seconds;
   }
 
   try {
     const shared = await timePanel(false);
     const separate = await timePanel(true);
-    const work = '--local, prefix five times / once';
-    return [{ work, ours: separate / 1000, theirs: shared / 1000, unit: 's', target: { atLeast: 2.5 } }];
+    return (['prompts', 'panel'] as const).map((part) => ({
+      work: `--local, prefix five times / once: the ${part}`,
+      ours: separate[part],
+      theirs: shared[part],
+      unit: 's',
+      target: { atLeast: 2.5 },
+    }));
   } finally {
     await close();
   }
