@@ -1,7 +1,6 @@
-import { count, renderText } from '@refute/core';
+import { count, renderJson, renderText } from '@refute/core';
 import { prepareFile, printNotice, saveFile } from '@refute/providers';
 import { calibrate as fitCalibration } from '../calibrate/calibrate.js';
-import { formatJson } from '../report/format.js';
 import { decideBallot } from '../votes/ballot.js';
 import { readBallots } from '../votes/read-ballots.js';
 
@@ -17,7 +16,7 @@ export async function calibrate(
 ): Promise<void> {
   const { ballots, examined, arm, promptVersion } = await readBallots(source, armName);
   const { fitted, ...rule } = fitCalibration(ballots, maxFalseAlarm, examined);
-  const text = formatJson({ ...rule, fitted: { ...fitted, arm, promptVersion } });
+  const text = renderJson({ ...rule, fitted: { ...fitted, arm, promptVersion } });
   if (
     !ballots.some((ballot) => ballot.label === 'flawed' && decideBallot(ballot, rule).outcome === 'refuted')
   ) {

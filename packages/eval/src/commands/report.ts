@@ -1,15 +1,14 @@
 import { extname } from 'node:path';
-import { RefuteError, renderMarkdown, renderText } from '@refute/core';
+import { RefuteError, renderJson, renderMarkdown, renderText } from '@refute/core';
 import { prepareFile, saveFile } from '@refute/providers';
 import { buildReport, type EvalReport } from '../report/eval-report.js';
-import { formatJson } from '../report/format.js';
 import { briefBlocks, fullBlocks } from '../report/report-view.js';
 import { RunFolder } from '../run/run-folder.js';
 
 const RENDERERS = {
   text: (report: EvalReport) => renderText(briefBlocks(report)),
   markdown: (report: EvalReport) => renderMarkdown(fullBlocks(report)),
-  json: formatJson,
+  json: renderJson,
   html: async (report: EvalReport) => (await import('../report/html/render-page.js')).renderPage(report),
 };
 type Format = keyof typeof RENDERERS;

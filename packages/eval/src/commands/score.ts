@@ -1,6 +1,6 @@
-import { parseCalibration, renderText, requireFittedPanel } from '@refute/core';
+import { parseCalibration, renderJson, renderText, requireFittedPanel } from '@refute/core';
 import { readText } from '@refute/providers';
-import { formatJson, scoresTable } from '../report/format.js';
+import { scoresTable } from '../report/format.js';
 import { scoreItems } from '../statistics/scores.js';
 import { decideBallot } from '../votes/ballot.js';
 import { readBallots } from '../votes/read-ballots.js';
@@ -20,7 +20,7 @@ export async function score(source: string, flags: ScoreFlags): Promise<void> {
   const rule = calibration ? 'calibration' : 'majority';
   process.stdout.write(
     flags.json
-      ? formatJson({ schemaVersion: 1, rule, arm, ...scores })
+      ? renderJson({ schemaVersion: 1, rule, arm, ...scores })
       : renderText([
           { kind: 'text', text: `${arm ? `The votes of the arm ${arm}` : 'The votes'}, with 95% intervals:` },
           scoresTable('rule', [[rule, scores]]),

@@ -80,17 +80,7 @@ function compare(judged: Judged[], baseline: Judged[]): Difference['all'] {
 }
 
 export function buildReport(folder: RunFolder): EvalReport {
-  const {
-    dataset,
-    split,
-    seed,
-    model,
-    models,
-    examiner,
-    promptVersion,
-    arms,
-    items: planned,
-  } = folder.manifest;
+  const { schemaVersion, itemsHash, arms, items: planned, ...settings } = folder.manifest;
   const items = folder.finishedItems(arms);
   const judge = (item: RunItem, arm: ArmName): Judged => ({
     ...item,
@@ -101,18 +91,7 @@ export function buildReport(folder: RunFolder): EvalReport {
   return {
     schemaVersion: 1,
     command: 'eval',
-    run: {
-      dataset,
-      split,
-      seed,
-      model,
-      models,
-      examiner,
-      promptVersion,
-      commits,
-      items: items.length,
-      planned: planned.length,
-    },
+    run: { ...settings, commits, items: items.length, planned: planned.length },
     arms: columns.map(({ arm, judged }) => armReport(arm, judged)),
     differences: everyPair(columns).map(([baseline, { arm, judged }]) => ({
       arm,

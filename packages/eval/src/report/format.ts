@@ -4,8 +4,6 @@ import type { Scores } from '../statistics/scores.js';
 
 export const NONE = 'n/a';
 
-export const formatJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-
 /** Halves go away from 0, even those that a subtraction left a hair short. */
 const points = (share: number): number => Math.sign(share) * Math.round(Math.abs(share) * 100 + 1e-9);
 const signed = (share: number): string => `${points(share) > 0 ? '+' : ''}${points(share)}`;
