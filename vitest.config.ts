@@ -10,7 +10,7 @@ export default defineConfig({
       { find: /^@refute\/(\w+)$/, replacement: here('packages/$1/src/index.ts') },
       {
         find: '@refute/providers/flags',
-        replacement: here('packages/providers/src/terminal/model-flags.ts'),
+        replacement: here('packages/providers/src/command/model-flags.ts'),
       },
       { find: /^#testing\//, replacement: here('testing/') },
     ],

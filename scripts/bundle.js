@@ -6,8 +6,9 @@ import { FOR_NODE, thirdPartyNotices } from './bundling.js';
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   ...FOR_NODE,
-  entryPoints: { refute: 'packages/cli/dist/bin.js', 'refute-eval': 'packages/eval/dist/bin.js' },
+  entryPoints: { refute: 'packages/cli/src/bin.ts', 'refute-eval': 'packages/eval/src/bin.ts' },
   outdir: 'dist',
+  tsconfig: 'tsconfig.json',
   // Keeps lazy imports lazy: Ink and undici load only on the paths that use them.
   splitting: true,
   external: ['react-devtools-core'],

@@ -24,5 +24,5 @@ if (missing.length > 0) throw new Error(`The registry has no ${version} of ${mis
 const pins = Object.entries(packages)
   .filter(([path, { optional }]) => path && (!optional || path.includes('@node-llama-cpp/')))
   .map(([path, { version, integrity, dependencies }]) => [path, { version, integrity, dependencies }]);
-const lock = new URL('../packages/providers/src/local/runtime-lock.json', import.meta.url);
+const lock = new URL('../packages/providers/src/models/local/runtime-lock.json', import.meta.url);
 writeFileSync(lock, `${JSON.stringify(Object.fromEntries(pins), null, 2)}\n`);

@@ -45,7 +45,7 @@ function declarations(name, entry) {
 it.each([
   ['core.md', 'core', 'index'],
   ['providers.md', 'providers', 'index'],
-  ['providers-flags.md', 'providers', 'terminal/model-flags'],
+  ['providers-flags.md', 'providers', 'command/model-flags'],
   ['tui.md', 'tui', 'index'],
   ['eval-report.md', 'eval', 'report/eval-report'],
 ])(

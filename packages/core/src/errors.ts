@@ -24,7 +24,16 @@ export type ErrorCode =
   /** The model answered with nothing usable: prose, a refusal, or a reply that was cut off. */
   | 'reply';
 
+/** Spells a setting, with a value if one is given, as a frontend's users write it. */
+export type NameSetting = (setting: string, value?: string) => string;
+
+/** `maxParts` is `--max-parts`. Messages use this until a frontend words them its own way. */
+export const nameAsFlag: NameSetting = (setting, value) =>
+  `--${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}${value === undefined ? '' : ` ${value}`}`;
+
 export interface RefuteErrorOptions {
+  /** The setting at fault, or the one that would mend it, such as `maxParts`. */
+  setting?: string;
   /** Whether the same call may succeed later. */
   retryable?: boolean;
   /** How long the provider asked us to wait. */
@@ -41,13 +50,29 @@ export class RefuteError extends Error {
   readonly retryable: boolean;
   readonly retryAfterMs: number | undefined;
   readonly usage: ReplyUsage | undefined;
+  readonly setting: string | undefined;
+  readonly #word: ((name: NameSetting) => string) | undefined;
 
-  constructor(code: ErrorCode, message: string, options: RefuteErrorOptions = {}) {
-    super(message, { cause: options.cause });
+  constructor(code: ErrorCode, message: string, options?: RefuteErrorOptions);
+  /** For a message that names settings, which each frontend spells in its own way. */
+  constructor(code: ErrorCode, word: (name: NameSetting) => string, options?: RefuteErrorOptions);
+  constructor(
+    code: ErrorCode,
+    message: string | ((name: NameSetting) => string),
+    options: RefuteErrorOptions = {},
+  ) {
+    super(typeof message === 'string' ? message : message(nameAsFlag), { cause: options.cause });
+    this.#word = typeof message === 'string' ? undefined : message;
+    this.setting = options.setting;
     this.code = code;
     this.retryable = options.retryable ?? false;
     this.retryAfterMs = options.retryAfterMs;
     this.usage = options.usage;
+  }
+
+  /** The message, with the settings in it spelled by `name`. */
+  messageFor(name: NameSetting): string {
+    return this.#word?.(name) ?? this.message;
   }
 }
 

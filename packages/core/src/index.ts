@@ -6,7 +6,7 @@ export {
 export type { AdversarializeOptions } from './adversarialize/job.js';
 export { runAdversarialize } from './adversarialize/run-adversarialize.js';
 export type { CommandResult, Edit, Snapshot, Worktree } from './adversarialize/worktree.js';
-export { type ErrorCode, RefuteError, toRefuteError } from './errors.js';
+export { type ErrorCode, type NameSetting, nameAsFlag, RefuteError, toRefuteError } from './errors.js';
 export { type Citation, checkCitation, type Evidence } from './evidence/citation.js';
 export { describeLookup, type Lookup } from './evidence/lookups.js';
 export { memoryWorkspace } from './evidence/memory-workspace.js';
@@ -32,18 +32,8 @@ export type { PanelReport, PanelResult } from './panel/panel-report.js';
 export { type PanelPlan, runPanel, runPanels, skipPanel } from './panel/run-panel.js';
 export { parseVerdict, type Severity, type Verdict } from './panel/verdict.js';
 export { standingObjections, type Vote } from './panel/vote.js';
-export { renderMarkdown } from './report/render-markdown.js';
-export { type ReportFormat, renderJson, renderReport } from './report/render-report.js';
-export { renderText } from './report/render-text.js';
-export { parseReport, type Report, viewReport } from './report/report.js';
-export {
-  type Block,
-  type ReportEntry,
-  type ReportSection,
-  type ReportView,
-  type Tone,
-  viewBlocks,
-} from './report/view.js';
+export { parseReport, type Report, viewReport } from './protocols.js';
+export { type ReportFormat, renderJson, renderReport } from './render-report.js';
 export { type DryRunReport, dryRun } from './run/dry-run.js';
 export type { RunEvent, Speaker, Tally } from './run/events.js';
 export type { RunOptions, RunSummary } from './run/run.js';
@@ -54,3 +44,13 @@ export * from './targets/index.js';
 export { clip, count, inertText, oneLine, stripControls } from './text.js';
 export { runVerify, type VerifyOptions, verifyOrSkip } from './verify/run-verify.js';
 export type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify/verify-report.js';
+export { renderMarkdown } from './view/render-markdown.js';
+export { renderText } from './view/render-text.js';
+export {
+  type Block,
+  type ReportEntry,
+  type ReportSection,
+  type ReportView,
+  type Tone,
+  viewBlocks,
+} from './view/view.js';

@@ -1,24 +1,28 @@
-export { agentWriter } from './agents/agent-providers.js';
-export { chooseRuntime, detectHost, type Host } from './agents/choose-runtime.js';
-export { parseTable } from './files/parse-table.js';
-export { readFindings } from './files/read-findings.js';
-export { readText } from './files/read-text.js';
-export { replaceFile } from './files/replace-file.js';
-export { prepareFile, saveFile } from './files/save-file.js';
-export { diffAgainstBase } from './git/diff-against-base.js';
-export { diffExclusions, type ExclusionOptions } from './git/diff-exclusions.js';
-export { type GitWorkspace, openWorkspace } from './git/git-workspace.js';
-export { OpenRouterClient, type OpenRouterOptions } from './http/openrouter-client.js';
+export { chooseLenses, type LensFlags } from './command/choose-lenses.js';
+export type { ModelFlags } from './command/model-flags.js';
+export { printNotice } from './command/notice.js';
+export { openProgressBar, type ProgressBar } from './command/progress-bar.js';
+export { reportFailure } from './command/report-failure.js';
+export { namedModels, withModels } from './command/with-models.js';
+export { agentWriter } from './models/agents/agent-providers.js';
+export { chooseRuntime, detectHost, type Host } from './models/agents/choose-runtime.js';
 export { checkProviders } from './models/check-providers.js';
 export { type ConnectOptions, connectModels, type Models } from './models/connect-models.js';
+export { OpenRouterClient, type OpenRouterOptions } from './models/http/openrouter-client.js';
 export type * from './models/provider.js';
 export { resolveModels, splitName } from './models/resolve-models.js';
-export { chooseLenses, type LensFlags } from './terminal/choose-lenses.js';
-export type { ModelFlags } from './terminal/model-flags.js';
-export { printNotice } from './terminal/notice.js';
-export { openProgressBar, type ProgressBar } from './terminal/progress-bar.js';
-export { reportFailure } from './terminal/report-failure.js';
-export { namedModels, withModels } from './terminal/with-models.js';
-export { expandSkill, type SkillOptions } from './worktree/expand-skill.js';
-export { worktreeEnv } from './worktree/run-command.js';
-export { type WorktreeOnDisk, type WorktreeOptions, withWorktree } from './worktree/with-worktree.js';
+export { diffAgainstBase } from './repository/git/diff-against-base.js';
+export { diffExclusions, type ExclusionOptions } from './repository/git/diff-exclusions.js';
+export { type GitWorkspace, openWorkspace } from './repository/git/git-workspace.js';
+export { expandSkill, type SkillOptions } from './repository/worktree/expand-skill.js';
+export { worktreeEnv } from './repository/worktree/run-command.js';
+export {
+  type WorktreeOnDisk,
+  type WorktreeOptions,
+  withWorktree,
+} from './repository/worktree/with-worktree.js';
+export { parseTable } from './system/files/parse-table.js';
+export { readFindings } from './system/files/read-findings.js';
+export { readText } from './system/files/read-text.js';
+export { replaceFile } from './system/files/replace-file.js';
+export { prepareFile, saveFile } from './system/files/save-file.js';

@@ -1,7 +1,6 @@
 import { RefuteError, toRefuteError } from '../errors.js';
 import type { LLMClient } from '../llm/client.js';
 import { NO_USAGE } from '../llm/usage.js';
-import { adversarializeEntry } from '../report/adversarialize-view.js';
 import { Run } from '../run/run.js';
 import { count, oneLine } from '../text.js';
 import {
@@ -9,6 +8,7 @@ import {
   type AdversarializeReport,
   type CheckResult,
 } from './adversarialize-report.js';
+import { adversarializeEntry } from './adversarialize-view.js';
 import {
   type AdversarializeOptions,
   changesSince,

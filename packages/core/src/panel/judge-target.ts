@@ -1,5 +1,4 @@
 import { excerptAt } from '../evidence/excerpt.js';
-import { panelEntry } from '../report/panel-view.js';
 import type { Run } from '../run/run.js';
 import { summarizeTarget, type Target } from '../targets/target.js';
 import { aggregateVotes, type Policy, tallyVotes } from './aggregate-votes.js';
@@ -7,6 +6,7 @@ import { castVote } from './cast-vote.js';
 import { crossExamine } from './cross-examine.js';
 import type { PanelOptions, Seat } from './panel-options.js';
 import type { PanelResult } from './panel-report.js';
+import { panelEntry } from './panel-view.js';
 import { refuterPrompts } from './refuter-prompt.js';
 import { standingObjections, upholding, type Vote } from './vote.js';
 

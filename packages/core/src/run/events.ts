@@ -2,8 +2,8 @@ import type { Lookup } from '../evidence/lookups.js';
 import type { Ruling } from '../evidence/rulings.js';
 import type { Usage } from '../llm/usage.js';
 import type { Vote } from '../panel/vote.js';
-import type { Report } from '../report/report.js';
-import type { ReportEntry } from '../report/view.js';
+import type { Report } from '../protocols.js';
+import type { ReportEntry } from '../view/view.js';
 
 /** Who a call is made as. `target` and `role` together identify it within a run. */
 export interface Speaker {

@@ -1,7 +1,7 @@
 import { type ErrorCode, RefuteError, toRefuteError } from '../errors.js';
 import type { LLMClient, LLMReply, LLMRequest } from '../llm/client.js';
 import { addUsage, NO_USAGE, type Usage } from '../llm/usage.js';
-import type { Report } from '../report/report.js';
+import type { Report } from '../protocols.js';
 import type { RunEvent, Speaker } from './events.js';
 
 const DEFAULT_CONCURRENCY = 16;

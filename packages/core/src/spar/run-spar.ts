@@ -1,7 +1,6 @@
 import { distinctLeads } from '../evidence/rulings.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { LLMClient, LLMRequest } from '../llm/client.js';
-import { sparEntry } from '../report/spar-view.js';
 import { Run, type RunOptions, requireCount } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { describePlace } from '../targets/target.js';
@@ -9,6 +8,7 @@ import { auditCases } from './audit.js';
 import { type Case, type Debate, isChanged, openCase, type SparRole } from './case.js';
 import { type CourtRecord, holdCourt } from './hold-court.js';
 import type { SparReport } from './spar-report.js';
+import { sparEntry } from './spar-view.js';
 
 export interface SparOptions extends RunOptions {
   /** For every role that has none of its own. Passed to the client as it is. */

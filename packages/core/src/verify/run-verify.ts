@@ -4,12 +4,12 @@ import { examine } from '../evidence/examine.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { LLMClient } from '../llm/client.js';
 import { NO_USAGE } from '../llm/usage.js';
-import { verifyEntry } from '../report/verify-view.js';
 import { Run, type RunOptions } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { findingItem } from '../targets/findings/finding-target.js';
 import { checkLeads } from './check-leads.js';
 import { type VerifiedFinding, type VerifyReport, verifiedFinding, verifyReport } from './verify-report.js';
+import { verifyEntry } from './verify-view.js';
 
 const BRIEF = `You are a neutral examiner. Each item is a review finding about this repository, and may be false. Reread the cited place; if the line has moved, find it by its symbol or quoted text. Then look for a guard, contract, upstream check or framework behaviour that removes the risk. It is often in another file: look at the callers and at what is called.
 

@@ -1,5 +1,5 @@
-import { variable } from '../http/endpoint.js';
 import { hostedProvider } from './hosted-provider.js';
+import { variable } from './http/endpoint.js';
 
 export const anthropic = /* @__PURE__ */ hostedProvider({
   prefix: 'anthropic',

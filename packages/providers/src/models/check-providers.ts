@@ -1,6 +1,6 @@
 import { toRefuteError } from '@refute/core';
-import { variable } from '../http/endpoint.js';
 import { unprefixed } from './default-endpoint.js';
+import { variable } from './http/endpoint.js';
 import type { ProviderSettings, Readiness } from './provider.js';
 import { PROVIDERS } from './providers.js';
 

@@ -1,12 +1,12 @@
 import { type LLMClient, RefuteError } from '@refute/core';
-import type { Batch } from '../wrappers/batch.js';
-import { Budget } from '../wrappers/budget.js';
-import type { ReplyCache } from '../wrappers/cache.js';
-import { withLeadCall } from '../wrappers/lead-call.js';
-import { type Pace, withRetry } from '../wrappers/retry.js';
-import { routeByModel } from '../wrappers/route.js';
 import type { ModelConnection, Provider, ProviderSettings } from './provider.js';
 import { splitName } from './resolve-models.js';
+import type { Batch } from './wrappers/batch.js';
+import { Budget } from './wrappers/budget.js';
+import type { ReplyCache } from './wrappers/cache.js';
+import { withLeadCall } from './wrappers/lead-call.js';
+import { type Pace, withRetry } from './wrappers/retry.js';
+import { routeByModel } from './wrappers/route.js';
 
 export interface ConnectOptions extends ProviderSettings {
   /** Names from `resolveModels`. */
@@ -80,9 +80,9 @@ async function openStorage(options: ConnectOptions): Promise<{ cache?: ReplyCach
     const flag = batchOut ? '--batch-out' : '--batch-in';
     throw new RefuteError('input', `${flag} needs --cache DIR, where replies are kept between rounds.`);
   }
-  const { ReplyCache } = await import('../wrappers/cache.js');
+  const { ReplyCache } = await import('./wrappers/cache.js');
   const cache = ReplyCache.open(cacheDir, onNotice);
   if (!batchIn && !batchOut) return { cache };
-  const { Batch } = await import('../wrappers/batch.js');
+  const { Batch } = await import('./wrappers/batch.js');
   return { cache, batch: await Batch.open(cache, options) };
 }

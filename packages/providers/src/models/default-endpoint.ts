@@ -1,6 +1,6 @@
 import { RefuteError } from '@refute/core';
-import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from '../http/endpoint.js';
-import { probe } from '../http/probe.js';
+import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from './http/endpoint.js';
+import { probe } from './http/probe.js';
 import type { Environment, ModelConnection, Provider, ProviderSettings } from './provider.js';
 
 const OPENROUTER = 'https://openrouter.ai/api/v1';
@@ -58,7 +58,7 @@ export async function connectEndpoint(
   model: string,
   settings: ProviderSettings,
 ): Promise<ModelConnection> {
-  const { httpModel, chatCompletions } = await import('../http/index.js');
+  const { httpModel, chatCompletions } = await import('./http/index.js');
   const hosted = isOpenRouter(endpoint);
   const cachesOnceBegun = hosted && /^~?(anthropic|openai)\//.test(model);
   const dialect = chatCompletions({

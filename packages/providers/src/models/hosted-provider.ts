@@ -1,6 +1,6 @@
 import { RefuteError } from '@refute/core';
-import type { Dialect } from '../http/dialect.js';
-import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from '../http/endpoint.js';
+import type { Dialect } from './http/dialect.js';
+import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from './http/endpoint.js';
 import type { Environment, Provider } from './provider.js';
 
 export interface HostedService extends Pick<Provider, 'prefix' | 'batchable'> {
@@ -11,7 +11,7 @@ export interface HostedService extends Pick<Provider, 'prefix' | 'batchable'> {
   defaultUrl: string;
   /** A bearer token unless given. */
   headers?(key: string, env: Environment): Record<string, string>;
-  dialect(http: typeof import('../http/index.js'), baseUrl: URL): Dialect;
+  dialect(http: typeof import('./http/index.js'), baseUrl: URL): Dialect;
   cachesOnceBegun?: boolean;
 }
 
@@ -40,7 +40,7 @@ export function hostedProvider(service: HostedService): Provider {
     },
     async connect(model, settings) {
       const endpoint = endpointIn(settings.env);
-      const http = await import('../http/index.js');
+      const http = await import('./http/index.js');
       const dialect = service.dialect(http, endpoint.baseUrl);
       return http.httpModel({ model, endpoint, dialect, settings, cachesOnceBegun });
     },

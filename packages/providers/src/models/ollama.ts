@@ -1,6 +1,6 @@
 import { RefuteError } from '@refute/core';
-import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from '../http/endpoint.js';
-import { probe } from '../http/probe.js';
+import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from './http/endpoint.js';
+import { probe } from './http/probe.js';
 import type { Environment, Provider } from './provider.js';
 
 const PORT = '11434';
@@ -20,7 +20,7 @@ export const ollama: Provider = {
   },
   async connect(model, settings) {
     const context = contextIn(settings.env);
-    const { httpModel, ollamaChat } = await import('../http/index.js');
+    const { httpModel, ollamaChat } = await import('./http/index.js');
     return httpModel({
       model,
       endpoint: endpointIn(settings.env),

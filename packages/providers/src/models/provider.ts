@@ -1,6 +1,7 @@
 import type { LLMClient } from '@refute/core';
+import type { Environment } from '../system/environment.js';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Environment };
 
 /** A download or an install that a model needs before its first call. */
 export interface SetupProgress {

@@ -1,7 +1,7 @@
-import { claudeProvider, codexProvider } from '../agents/agent-providers.js';
-import { localProvider } from '../local/local-provider.js';
+import { claudeProvider, codexProvider } from './agents/agent-providers.js';
 import { anthropic } from './anthropic.js';
 import { gemini } from './gemini.js';
+import { localProvider } from './local/local-provider.js';
 import { ollama } from './ollama.js';
 import { openai } from './openai.js';
 import type { Provider } from './provider.js';

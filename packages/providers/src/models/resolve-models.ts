@@ -1,6 +1,6 @@
 import { RefuteError } from '@refute/core';
-import { variable } from '../http/endpoint.js';
 import { unprefixed } from './default-endpoint.js';
+import { variable } from './http/endpoint.js';
 import type { Environment, Provider } from './provider.js';
 import { PROVIDERS } from './providers.js';
 

@@ -1,0 +1,23 @@
+import { type Report, viewReport } from './protocols.js';
+import { reportSarif } from './report-sarif.js';
+import { renderMarkdown } from './view/render-markdown.js';
+import { renderText } from './view/render-text.js';
+import { viewBlocks } from './view/view.js';
+
+export type ReportFormat = 'text' | 'json' | 'markdown' | 'sarif';
+
+/** JSON that is safe to print: what a terminal or a CI runner would act on is escaped, and nothing is lost. */
+export function renderJson(value: unknown): string {
+  const escaped = JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return `${escaped}\n`;
+}
+
+/** `sarifSource` is the SARIF log that the findings came from (`FindingSet.document`), to write verdicts into. */
+export function renderReport(report: Report, format: ReportFormat, sarifSource?: unknown): string {
+  if (format === 'json') return renderJson(report);
+  if (format === 'sarif') return renderJson(reportSarif(report, sarifSource));
+  return (format === 'markdown' ? renderMarkdown : renderText)(viewBlocks(viewReport(report)));
+}

@@ -1,0 +1,41 @@
+import { toRefuteError } from '@refute/core';
+import type { ProviderSettings, Readiness } from '../provider.js';
+import { addressOf, type Endpoint } from './endpoint.js';
+
+const PROBE_TIMEOUT_MS = 3000;
+
+/** Whether a server that the user has named is up and takes the key. `path` is one that costs nothing. */
+export async function probe(
+  endpoint: Endpoint,
+  path: string,
+  settings: ProviderSettings,
+): Promise<Readiness> {
+  const { Transport } = await import('./transport.js');
+  const transport = new Transport(endpoint, {
+    ...settings,
+    timeoutMs: settings.timeoutMs ?? PROBE_TIMEOUT_MS,
+  });
+  const address = addressOf(endpoint);
+  try {
+    const status = await transport.exchange({
+      path,
+      signal: settings.signal,
+      read: async ({ statusCode, body }) => {
+        body.on('error', () => {});
+        return statusCode;
+      },
+    });
+    // Any other status will do: not every server lists its models.
+    return status === 401 || status === 403
+      ? {
+          ready: false,
+          detail: `${address} answered ${status}`,
+          cure: `Set ${endpoint.keySetting} to a valid key.`,
+        }
+      : { ready: true, detail: `${address} answers` };
+  } catch (thrown) {
+    return { ready: false, detail: `${address} does not answer`, cure: toRefuteError(thrown).message };
+  } finally {
+    await transport.close();
+  }
+}
