@@ -3,7 +3,7 @@ export type { DiffFile, DiffLine, FileStat, Hunk, OmittedFile } from './diff/dif
 export { hunkLines } from './diff/diff-file.js';
 export { parseDiff } from './diff/parse-diff.js';
 export { type DiffPlan, type DiffPlanOptions, diffTarget, planDiff } from './diff/plan-diff.js';
-export type { ConfidenceLabel, Finding } from './findings/finding.js';
+export type { ConfidenceLabel, Finding, Replacement } from './findings/finding.js';
 export { findingTarget } from './findings/finding-target.js';
 export type { FindingSet } from './findings/format.js';
 export { findingsFromRows, findingsHeader } from './findings/from-rows.js';

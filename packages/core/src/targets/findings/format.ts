@@ -11,6 +11,8 @@ export interface FindingSet {
   findings: Finding[];
   /** For SARIF, the whole log. Each finding's `original` is the very result object in it. */
   document?: unknown;
+  /** The first line of each passage of prose that stood beside the findings and was not taken as one. */
+  notTaken?: string[];
 }
 
 /** A finding as a format reads it, before it is tidied and checked. */
