@@ -203,6 +203,9 @@ importers:
       chalk:
         specifier: ^5.6.0
         version: 5.6.2
+      cli-truncate:
+        specifier: ^5.2.0
+        version: 5.2.0
       ink:
         specifier: ^6.8.0
         version: 6.8.0(@types/react@19.3.4)(react@19.3.1)
@@ -212,6 +215,9 @@ importers:
       string-width:
         specifier: ^8.1.1
         version: 8.3.0
+      wrap-ansi:
+        specifier: ^10.0.2
+        version: 10.0.2
     devDependencies:
       '@types/react':
         specifier: ^19.0.0
@@ -2193,6 +2199,10 @@ packages:
     resolution: {integrity: sha512-U89AsyEeAsyoF0zVJBkG9zBgekjgjK7yk9sje3F4IQpXBJ10TF6ByLlIfjMhcmHMJgHZI4KHt4rdNfktzxIAMA==}
     engines: {node: '>=20'}
 
+  wrap-ansi@10.0.2:
+    resolution: {integrity: sha512-6OLRNZqRntVGBm26ghZ5eZhCuWWyOkRCSn8XsOIuq5stpCE/tjLbdozd93naILZig0lmD8ANfRwnhn0DLeXGlg==}
+    engines: {node: '>=20'}
+
   wrap-ansi@9.0.2:
     resolution: {integrity: sha512-42AtmgqjV+X1VpdOfyTGOYRi0/zsoLqtXQckTmqTeybT+BDIbM/Guxo7x3pE2vtpr1ok6xRqM9OpBe+Jyoqyww==}
     engines: {node: '>=18'}
@@ -3984,6 +3994,11 @@ snapshots:
 
   widest-line@6.0.0:
     dependencies:
+      string-width: 8.3.0
+
+  wrap-ansi@10.0.2:
+    dependencies:
+      ansi-styles: 6.2.3
       string-width: 8.3.0
 
   wrap-ansi@9.0.2:

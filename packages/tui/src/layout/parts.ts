@@ -60,10 +60,10 @@ export function card(lines: readonly string[], width: number, tone: Tone): strin
 export function briefEntry({ outcome, tone, title, summary }: ReportEntry, width: number): string[] {
   const word =
     width < WIDE ? pad(fit(outcome, OUTCOME_WIDTH), 'confirmed'.length) : cell(outcome, OUTCOME_WIDTH);
-  const lead = `${mark(tone)} ${PAINT[tone](word)}  `;
+  const prefix = `${mark(tone)} ${PAINT[tone](word)}  `;
   const inset = width < WIDE ? 2 : OUTCOME_WIDTH + 4;
   const why = tone === 'good' ? [] : wrap(summary, width - inset, 2).map((line) => dim(line));
-  return [lead + fit(title, width - widthOf(word) - 4), ...indent(why, ' '.repeat(inset))];
+  return [prefix + fit(title, width - widthOf(word) - 4), ...indent(why, ' '.repeat(inset))];
 }
 
 /** `local:/models/tiny.gguf` and `vendor/tiny` are both `tiny`. */

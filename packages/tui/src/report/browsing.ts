@@ -1,4 +1,4 @@
-// What the browser lists, and what each key does to the reader's place in it.
+// What the browser lists, and what each key does to the reader's cursor in it.
 import type { ReportEntry, ReportView, Tone } from '@refute/core';
 import type { Key } from 'ink';
 
@@ -8,7 +8,7 @@ export interface Tab {
   entries: ReportEntry[];
 }
 
-export interface Place {
+export interface Cursor {
   tab: number;
   entry: number;
   /** Lines of the detail that are above its pane. */
@@ -71,36 +71,36 @@ export function tabsOf({ head, sections, foot }: ReportView): Tab[] {
 }
 
 export function move(
-  place: Place,
+  cursor: Cursor,
   step: Move,
   tabs: readonly Tab[],
   pane: { page: number; maxScroll: number },
-): Place {
-  const last = (tabs[place.tab]?.entries.length ?? 1) - 1;
-  const select = (entry: number): Place => ({
-    ...place,
+): Cursor {
+  const last = (tabs[cursor.tab]?.entries.length ?? 1) - 1;
+  const select = (entry: number): Cursor => ({
+    ...cursor,
     entry: Math.max(0, Math.min(last, entry)),
     scroll: 0,
   });
-  const turn = (by: number): Place => ({
-    tab: (place.tab + by + tabs.length) % tabs.length,
+  const turn = (by: number): Cursor => ({
+    tab: (cursor.tab + by + tabs.length) % tabs.length,
     entry: 0,
     scroll: 0,
   });
-  const scroll = (by: number): Place => ({
-    ...place,
-    scroll: Math.max(0, Math.min(pane.maxScroll, place.scroll + by)),
+  const scroll = (by: number): Cursor => ({
+    ...cursor,
+    scroll: Math.max(0, Math.min(pane.maxScroll, cursor.scroll + by)),
   });
-  const results: Record<Move, Place> = {
-    up: select(place.entry - 1),
-    down: select(place.entry + 1),
+  const results: Record<Move, Cursor> = {
+    up: select(cursor.entry - 1),
+    down: select(cursor.entry + 1),
     first: select(0),
     last: select(last),
     'page-up': scroll(-pane.page),
     'page-down': scroll(pane.page),
     'next-tab': turn(1),
     'previous-tab': turn(-1),
-    quit: place,
+    quit: cursor,
   };
   return results[step];
 }

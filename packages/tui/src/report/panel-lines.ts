@@ -2,8 +2,8 @@
 import type { Block, PanelResult, ReportEntry } from '@refute/core';
 import { quoted, spaced } from '../layout/parts.js';
 import { indent } from '../layout/text.js';
-import { stackRows } from '../run/row-list.js';
-import { voteRow } from '../run/seat-row.js';
+import { voteRow } from '../rows/role-row.js';
+import { stackRows } from '../rows/row-list.js';
 import { blockLines, hasLabel } from './block-lines.js';
 
 const IN_FULL = { rest: 2, turn: 5, busy: 0, objection: 8 };

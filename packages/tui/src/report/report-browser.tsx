@@ -7,7 +7,7 @@ import { cell, fit, widest } from '../layout/text.js';
 import { accent, bold, dim, inverse, mark, PAINT } from '../layout/theme.js';
 import { useWindowSize } from '../layout/use-window-size.js';
 import { blockLines } from './block-lines.js';
-import { move, movesFor, type Place, type Tab, tabsOf } from './browsing.js';
+import { type Cursor, move, movesFor, type Tab, tabsOf } from './browsing.js';
 
 const SIDE_BY_SIDE_COLUMNS = 100;
 const MAX_LIST_WIDTH = 64;
@@ -34,8 +34,8 @@ function listLines(entries: readonly ReportEntry[], selected: number, { width, h
   return shown.map(({ outcome, tone, title }, index) => {
     const isSelected = first + index === selected;
     const name = ` ${cell(title, width - outcomeWidth - 7)} `;
-    const lead = `${isSelected ? accent.bold('❯') : ' '} ${mark(tone)} ${PAINT[tone](cell(outcome, outcomeWidth))}`;
-    return `${lead} ${isSelected ? inverse(name) : name}`;
+    const prefix = `${isSelected ? accent.bold('❯') : ' '} ${mark(tone)} ${PAINT[tone](cell(outcome, outcomeWidth))}`;
+    return `${prefix} ${isSelected ? inverse(name) : name}`;
   });
 }
 
@@ -70,11 +70,11 @@ export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElem
   const view = useMemo(() => viewReport(report), [report]);
   const tabs = useMemo(() => tabsOf(view), [view]);
   const [headline] = useMemo(() => viewBlocks(view), [view]);
-  const [place, setPlace] = useState<Place>({ tab: 0, entry: 0, scroll: 0 });
+  const [cursor, setCursor] = useState<Cursor>({ tab: 0, entry: 0, scroll: 0 });
 
   const width = columns - 2;
-  const entries = tabs[place.tab]?.entries ?? [];
-  const entry = entries[place.entry];
+  const entries = tabs[cursor.tab]?.entries ?? [];
+  const entry = entries[cursor.entry];
   const { beside, list, detail } = panes(
     width,
     Math.max(1, rows - 1 - CHROME_ROWS),
@@ -82,32 +82,32 @@ export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElem
   );
   const text = useMemo(() => blockLines(entry?.blocks ?? [], detail.width, true), [entry, detail.width]);
   const maxScroll = Math.max(0, text.length - detail.height);
-  const scroll = Math.min(place.scroll, maxScroll);
+  const scroll = Math.min(cursor.scroll, maxScroll);
 
   useInput((input, key) => {
     const pane = { page: Math.max(1, detail.height - 2), maxScroll };
     for (const step of movesFor(input, key)) {
       if (step === 'quit') onQuit();
-      else setPlace((before) => move(before, step, tabs, pane));
+      else setCursor((before) => move(before, step, tabs, pane));
     }
   });
 
   const verdict = headline?.kind === 'heading' ? fit(headline.text, width - report.command.length - 9) : '';
   const line = (note: string = ''): string => dim(`${note && ` ${note} ─`}`.padStart(width, '─'));
-  const position = `${place.entry + 1}/${entries.length}`;
+  const position = `${cursor.entry + 1}/${entries.length}`;
   const below = maxScroll - scroll;
   return (
     <Box flexDirection="column" paddingX={1} width={columns}>
       <Lines
         lines={[
           `${banner(report.command, width)}  ${bold(verdict)}`,
-          tabLine(tabs, place.tab, width),
+          tabLine(tabs, cursor.tab, width),
           line(position),
         ]}
       />
       <Box flexDirection={beside ? 'row' : 'column'} columnGap={1}>
         <Box {...list} flexShrink={0}>
-          <Lines lines={listLines(entries, place.entry, list)} />
+          <Lines lines={listLines(entries, cursor.entry, list)} />
         </Box>
         <Lines lines={beside ? Array(list.height).fill(dim('│')) : [line()]} />
         <Box {...detail} flexShrink={0}>

@@ -1,8 +1,8 @@
 import { duration, type Room, spaced } from '../layout/parts.js';
 import { cell, fit, pad, widest, widthOf } from '../layout/text.js';
 import { accent, bold, dim, mark, meter, PAINT, spinner } from '../layout/theme.js';
+import { roleRow } from '../rows/role-row.js';
 import type { OpenTarget, RunProgress } from './run-progress.js';
-import { seatRow } from './seat-row.js';
 
 const MAX_IN_FLIGHT = 7;
 const MAX_BAR_WIDTH = 48;
@@ -34,26 +34,28 @@ function totals({ outcomes }: RunProgress, width: number): string[] {
   return lines;
 }
 
-const nameOf = ({ title, seats }: OpenTarget): string => title || [...seats.keys()].join(', ');
+const nameOf = ({ title, roles }: OpenTarget): string => title || [...roles.keys()].join(', ');
 
 /** A target in flight: a mark for each vote, its title, and what the busiest of its roles is doing. */
 function flightLine(target: OpenTarget, titleWidth: number, width: number, now: number): string {
-  const seats = [...target.seats.values()];
-  const voters = target.tally ? seats.filter(({ role }) => role !== 'examiner').slice(0, MAX_PIPS) : [];
+  const roles = [...target.roles.values()];
+  const voters = target.tally ? roles.filter(({ role }) => role !== 'examiner').slice(0, MAX_PIPS) : [];
   const busy =
-    seats.find(({ phase }) => phase === 'retrying') ?? seats.find(({ phase }) => phase === 'thinking');
-  const row = busy && seatRow(busy, now);
-  const lead =
-    voters.length > 0 ? voters.map((seat) => seatRow(seat, now).mark).join(' ') : (row?.mark ?? spinner(now));
+    roles.find(({ phase }) => phase === 'retrying') ?? roles.find(({ phase }) => phase === 'thinking');
+  const row = busy && roleRow(busy, now);
+  const prefix =
+    voters.length > 0
+      ? voters.map((state) => roleRow(state, now).mark).join(' ')
+      : (row?.mark ?? spinner(now));
   const room = width - Math.max(1, 2 * voters.length - 1) - 2;
   const awaitsExaminer = voters.length > 0 && voters.every(({ vote }) => vote);
-  if (width < WIDE || !(row || awaitsExaminer)) return `${lead}  ${fit(nameOf(target), room)}`;
+  if (width < WIDE || !(row || awaitsExaminer)) return `${prefix}  ${fit(nameOf(target), room)}`;
 
   const column = Math.min(titleWidth, Math.floor(room / 2));
-  if (!row) return `${lead}  ${cell(nameOf(target), column)}  ${dim('awaits the examiner')}`;
+  if (!row) return `${prefix}  ${cell(nameOf(target), column)}  ${dim('awaits the examiner')}`;
   const label = fit(busy.phase === 'retrying' ? row.state : row.name, 16);
   const [words = ''] = row.words(room - column - Math.max(11, widthOf(label)) - 3, 1);
-  return `${lead}  ${cell(nameOf(target), column)}  ${row.paint(pad(label, 11))} ${words}`;
+  return `${prefix}  ${cell(nameOf(target), column)}  ${row.paint(pad(label, 11))} ${words}`;
 }
 
 /** Many targets: those in flight, the bar and the running totals. */

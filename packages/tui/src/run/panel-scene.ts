@@ -2,9 +2,9 @@ import { count, type Tally } from '@refute/core';
 import { quoted, type Room, rule, spaced } from '../layout/parts.js';
 import { fit } from '../layout/text.js';
 import { dim, PAINT } from '../layout/theme.js';
-import { fitRows } from './row-list.js';
+import { roleRow } from '../rows/role-row.js';
+import { fitRows } from '../rows/row-list.js';
 import type { OpenTarget } from './run-progress.js';
-import { seatRow } from './seat-row.js';
 
 const MAX_PIPS = 12;
 /** From this height on there is room for blank lines and a long title. */
@@ -25,13 +25,13 @@ function tallyLine({ objections, threshold }: Tally, out: number, width: number)
 
 /** One target before the panel: a row a refuter, the tally, and then the cross-examination. */
 export function panelScene(
-  { title, seats, tally }: OpenTarget,
+  { title, roles, tally }: OpenTarget,
   { width, height }: Room,
   now: number,
 ): string[] {
   const isRoomy = height >= ROOMY;
-  const examiner = seats.get('examiner');
-  const refuters = [...seats.values()].filter((seat) => seat !== examiner);
+  const examiner = roles.get('examiner');
+  const refuters = [...roles.values()].filter((state) => state !== examiner);
   const out = refuters.filter(({ vote }) => !vote).length;
 
   const target = quoted(title, width, isRoomy ? 3 : 1);
@@ -39,14 +39,14 @@ export function panelScene(
   const examination = examiner
     ? [
         ...(isRoomy ? [rule('Cross-examination', width)] : []),
-        ...fitRows([seatRow(examiner, now)], { width, height: height > ROOMY + 4 ? 4 : 2 }),
+        ...fitRows([roleRow(examiner, now)], { width, height: height > ROOMY + 4 ? 4 : 2 }),
       ]
     : [];
   const arrange = (rows: string[]): string[] => {
     const groups = [target, rows, standing, examination];
     return isRoomy ? spaced(...groups) : groups.flat();
   };
-  const rows = refuters.map((seat) => seatRow(seat, now));
+  const rows = refuters.map((state) => roleRow(state, now));
   const airy = height >= AIRY.rest + AIRY.row * rows.length;
   return arrange(fitRows(rows, { width, height: Math.max(1, height - arrange(['']).length + 1) }, { airy }));
 }

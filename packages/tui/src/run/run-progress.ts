@@ -8,34 +8,17 @@ import {
   type Tally,
   type Tone,
   type Usage,
-  type Vote,
 } from '@refute/core';
-
-type Turn = Extract<RunEvent, { type: 'turn' }>;
-
-/** One role at work on one target. */
-export interface Seat {
-  role: string;
-  model: string;
-  phase: 'queued' | 'thinking' | 'retrying' | 'spoken';
-  /** What has streamed in of the current call. */
-  reply: string;
-  retry?: { reason: string; at: number };
-  lookups: string[];
-  /** In place of a model, a shell line of the user's. */
-  command?: string;
-  vote?: Vote;
-  turn?: Turn;
-}
+import { queuedRole, type RoleState, type Turn } from '../rows/role-state.js';
 
 export interface OpenTarget {
   title: string;
-  seats: Map<string, Seat>;
+  roles: Map<string, RoleState>;
   tally?: Tally;
   /** In a debate, the round under way. */
   round?: { number: number; stability: boolean };
   /** In a pipeline, the turns that are over, in order. A role may have several. */
-  past: Seat[];
+  past: RoleState[];
 }
 
 /** What is over, and so can scroll away. */
@@ -43,14 +26,10 @@ export type Milestone =
   | { kind: 'start' }
   | { kind: 'entry'; entry: ReportEntry }
   | { kind: 'round' | 'pipeline'; target: OpenTarget }
-  | { kind: 'doubt'; title: string; seat: Seat };
-
-function queuedSeat({ role, model }: Speaker): Seat {
-  return { role, model, phase: 'queued', reply: '', lookups: [] };
-}
+  | { kind: 'doubt'; title: string; state: RoleState };
 
 function openTarget(title: string, speakers: readonly Speaker[] = []): OpenTarget {
-  return { title, seats: new Map(speakers.map((speaker) => [speaker.role, queuedSeat(speaker)])), past: [] };
+  return { title, roles: new Map(speakers.map((speaker) => [speaker.role, queuedRole(speaker)])), past: [] };
 }
 
 /** Where a run stands. Taking an event costs next to nothing: a view reads the state when it is time to draw. */
@@ -99,35 +78,35 @@ export class RunProgress {
         break;
       }
       case 'command-start':
-        Object.assign(this.#seat(event.speaker), { phase: 'thinking', command: event.command });
+        Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', command: event.command });
         break;
       case 'call-start':
-        Object.assign(this.#seat(event.speaker), { phase: 'thinking', reply: '' });
+        Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', reply: '' });
         break;
       case 'call-text': {
-        const seat = this.#seat(event.speaker);
-        seat.phase = 'thinking';
-        seat.reply += event.text;
+        const state = this.#stateOf(event.speaker);
+        state.phase = 'thinking';
+        state.reply += event.text;
         break;
       }
       case 'call-retry': {
         const retry = { reason: event.reason, at: Date.now() + event.waitMs };
-        Object.assign(this.#seat(event.speaker), { phase: 'retrying', reply: '', retry });
+        Object.assign(this.#stateOf(event.speaker), { phase: 'retrying', reply: '', retry });
         break;
       }
       case 'call-end':
         this.usage = event.usage;
-        this.#seat(event.speaker).phase = 'spoken';
+        this.#stateOf(event.speaker).phase = 'spoken';
         break;
       case 'lookup':
-        this.#seat(event.speaker).lookups.push(describeLookup(event.lookup));
+        this.#stateOf(event.speaker).lookups.push(describeLookup(event.lookup));
         break;
       case 'vote':
       case 'ruling':
         this.#count(event);
         break;
       case 'turn':
-        this.#hear(event);
+        this.#takeTurn(event);
         break;
       case 'target-end':
         this.#end(event.target, event.entry);
@@ -146,38 +125,39 @@ export class RunProgress {
     return target;
   }
 
-  #seat(speaker: Speaker): Seat {
-    const { seats } = this.#target(speaker.target);
-    const seat = seats.get(speaker.role) ?? queuedSeat(speaker);
-    seats.set(speaker.role, seat);
-    return seat;
+  #stateOf(speaker: Speaker): RoleState {
+    const { roles } = this.#target(speaker.target);
+    const state = roles.get(speaker.role) ?? queuedRole(speaker);
+    roles.set(speaker.role, state);
+    return state;
   }
 
   #count(event: Extract<RunEvent, { type: 'vote' | 'ruling' }>): void {
     const target = this.#target(event.target);
-    const seat = target.seats.get(event.lens);
+    const state = target.roles.get(event.lens);
     target.tally = event.tally;
-    if (seat && event.type === 'vote') seat.vote = event.vote;
-    if (seat?.vote && event.type === 'ruling') {
-      const status = event.ruling.verdict === 'overruled' ? 'overruled' : seat.vote.status;
-      seat.vote = { ...seat.vote, ruling: event.ruling, status };
+    if (state && event.type === 'vote') state.vote = event.vote;
+    if (state?.vote && event.type === 'ruling') {
+      const status = event.ruling.verdict === 'overruled' ? 'overruled' : state.vote.status;
+      state.vote = { ...state.vote, ruling: event.ruling, status };
     }
   }
 
-  #hear(turn: Turn): void {
+  #takeTurn(turn: Turn): void {
     const { target: index, role } = turn.speaker;
     const target = this.#target(index);
-    const seat = Object.assign(this.#seat(turn.speaker), { phase: 'spoken', turn });
+    const state = Object.assign(this.#stateOf(turn.speaker), { phase: 'spoken', turn });
     if (this.command === 'adversarialize') {
-      target.past.push(seat);
-      target.seats.delete(role);
+      target.past.push(state);
+      target.roles.delete(role);
     } else if (role === 'synthesis') {
       this.milestones.push({ kind: 'round', target });
       this.debated.add(index);
       this.open.set(index, openTarget(target.title));
     } else if (role === 'auditor') {
-      if (turn.verdict === 'MANUFACTURED') this.milestones.push({ kind: 'doubt', title: target.title, seat });
-      target.seats.delete(role);
+      if (turn.verdict === 'MANUFACTURED')
+        this.milestones.push({ kind: 'doubt', title: target.title, state });
+      target.roles.delete(role);
     }
   }
 

@@ -38,6 +38,6 @@ export function milestoneLines(progress: RunProgress, milestone: Milestone, widt
     case 'round':
       return roundLines(milestone.target, width);
     case 'doubt':
-      return doubtLines(milestone.title, milestone.seat, width);
+      return doubtLines(milestone.title, milestone.state, width);
   }
 }

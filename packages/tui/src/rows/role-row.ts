@@ -4,7 +4,7 @@ import { duration, shortModel } from '../layout/parts.js';
 import { cell, fit, tail, widest, wrap, wrapList } from '../layout/text.js';
 import { accent, bold, dim, mark, meter, PAINT, spinner, strikethrough } from '../layout/theme.js';
 import { replyWords } from './reply-words.js';
-import type { Seat } from './run-progress.js';
+import type { RoleState } from './role-state.js';
 
 type Paint = (text: string) => string;
 
@@ -98,8 +98,8 @@ export function voteRow(vote: Vote): Row {
   };
 }
 
-export function seatRow(seat: Seat, now: number): Row {
-  const { role: name, model, phase, reply, retry, lookups, command, vote, turn } = seat;
+export function roleRow(role: RoleState, now: number): Row {
+  const { role: name, model, phase, reply, retry, lookups, command, vote, turn } = role;
   if (vote) return voteRow(vote);
   const row = { name, model, rank: 'busy' as const };
   if (phase === 'queued')

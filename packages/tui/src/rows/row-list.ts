@@ -1,7 +1,7 @@
 import type { Room } from '../layout/parts.js';
 import { cell, fit, indent, pad, widest, widthOf } from '../layout/text.js';
 import { bold, dim } from '../layout/theme.js';
-import { RANKS, type Rank, type Row, rowHeads } from './seat-row.js';
+import { RANKS, type Rank, type Row, rowHeads } from './role-row.js';
 
 /** How many lines of words a row of each rank gets. */
 export type Allowance = Record<Rank, number>;

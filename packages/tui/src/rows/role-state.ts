@@ -1,0 +1,22 @@
+import type { RunEvent, Speaker, Vote } from '@refute/core';
+
+export type Turn = Extract<RunEvent, { type: 'turn' }>;
+
+/** One role at work on one target. */
+export interface RoleState {
+  role: string;
+  model: string;
+  phase: 'queued' | 'thinking' | 'retrying' | 'spoken';
+  /** What has streamed in of the current call. */
+  reply: string;
+  retry?: { reason: string; at: number };
+  lookups: string[];
+  /** In place of a model, a shell line of the user's. */
+  command?: string;
+  vote?: Vote;
+  turn?: Turn;
+}
+
+export function queuedRole({ role, model }: Speaker): RoleState {
+  return { role, model, phase: 'queued', reply: '', lookups: [] };
+}
