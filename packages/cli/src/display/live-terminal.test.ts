@@ -149,6 +149,21 @@ describe('a panel on a terminal', () => {
     expect(await terminal.exited).toBe(1);
   });
 
+  it('leaves no stale row when Enter is pressed, and keeps what was typed for the shell', async () => {
+    const { env, finish } = await slowPanel();
+    const command = `${refuteCommand([CLAIM])}; read line; echo "typed $line"; stty -a`;
+    const terminal = inTerminal(command, { env, columns: 200 });
+    await terminal.shows('1 still out');
+
+    terminal.type(`ahead${'\r'.repeat(50)}`);
+    finish();
+
+    await terminal.exited;
+    expect(terminal.history()).toMatch(/refute panel\n\n {2}┃ Every/);
+    expect(occurrences(terminal.history(), 'correctness')).toBe(1);
+    expect(terminal.history()).toMatch(/typed ahead[\s\S]* icanon .* echo /);
+  });
+
   it('drops the control codes in a claim and in what a model says', async () => {
     const codes = `${ESC}]0;title\x07${ESC}[2J${ESC}[?1049h${ESC}c\x9b2J\u202e\b`;
     const { env, finish } = await slowPanel({

@@ -6,6 +6,7 @@ import { closingLines } from '../report/closing-report.js';
 import { RunProgress } from '../run/run-progress.js';
 import { FRAME_MS, RunView } from '../run/run-view.js';
 import { milestoneLines } from '../run/scenes.js';
+import { muteEcho } from './mute-echo.js';
 import { Screen } from './screen.js';
 
 /** The pause after a frame, in multiples of what the frame cost. A busy run would pay for each in its own time. */
@@ -18,6 +19,7 @@ export class LiveView {
   readonly #screen: Screen;
   readonly #progress = new RunProgress();
   #timer: NodeJS.Timeout | undefined;
+  #restoreEcho: (() => void) | undefined;
   #printedMilestones = 0;
   #load = performance.eventLoopUtilization();
 
@@ -33,6 +35,7 @@ export class LiveView {
     if (event.type !== 'run-start') return;
     this.#output.on('resize', this.#redraw);
     process.on('exit', this.close).on('SIGTSTP', this.#suspend);
+    this.#restoreEcho = muteEcho(this.#output);
     // The first frame is by far the dearest, and would be taken for the cost of all.
     this.#draw();
     this.#timer = setTimeout(this.#tick, FRAME_MS).unref();
@@ -49,7 +52,7 @@ export class LiveView {
     clearTimeout(this.#timer);
     this.#output.off('resize', this.#redraw);
     process.off('exit', this.close).off('SIGTSTP', this.#suspend);
-    this.#screen.clear();
+    this.#release();
     const rest = this.#takeMilestones();
     if (rest) this.#output.write(rest);
   };
@@ -64,6 +67,12 @@ export class LiveView {
     return contentWidth(windowSize(this.#output).columns);
   }
 
+  #release(): void {
+    this.#screen.clear();
+    this.#restoreEcho?.();
+    this.#restoreEcho = undefined;
+  }
+
   #takeMilestones(): string {
     const fresh = this.#progress.milestones.slice(this.#printedMilestones);
     this.#printedMilestones += fresh.length;
@@ -75,7 +84,6 @@ export class LiveView {
   #draw(): void {
     const { columns, rows } = windowSize(this.#output);
     const view = <RunView progress={this.#progress} columns={columns} rows={rows - 1} now={Date.now()} />;
-    // The cursor rests on the blank first line, where an echoed key does no harm.
     this.#screen.draw(`\n${renderToString(view, { columns })}`, this.#takeMilestones());
   }
 
@@ -86,9 +94,15 @@ export class LiveView {
 
   /** Ctrl-Z: the shell gets its cursor back. The signal is sent again with no listener, so that it takes effect. */
   readonly #suspend = (): void => {
-    this.#screen.clear();
+    this.#release();
     process.off('SIGTSTP', this.#suspend).kill(process.pid, 'SIGTSTP');
-    setImmediate(() => this.#progress.report ?? process.on('SIGTSTP', this.#suspend));
+    setImmediate(this.#resume);
+  };
+
+  readonly #resume = (): void => {
+    if (this.#progress.report) return;
+    process.on('SIGTSTP', this.#suspend);
+    this.#restoreEcho = muteEcho(this.#output);
   };
 
   readonly #tick = (): void => {
