@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { gitRepo, scratchDir } from '../scratch.js';
+import { cleanEnv, gitRepo, scratchDir } from '../scratch.js';
 
 const STATUSES = { A: 'added', D: 'removed', M: 'modified', R: 'renamed' };
 /** GitHub gives neither a patch nor counts for a huge file. */
@@ -37,7 +38,7 @@ function listedFile([, oldBlob, newBlob, status, first, second], section) {
 export function pullRequest(baseFiles) {
   const { dir, git, commit } = gitRepo(baseFiles);
   const tip = () => git('rev-parse', 'HEAD').trim();
-  const base = tip();
+  let base = tip();
   const commits = [];
   const lists = new Map();
   git('checkout', '-q', '-b', 'topic');
@@ -57,8 +58,16 @@ export function pullRequest(baseFiles) {
     return lists.get(head);
   }
 
+  function clone(branch, depth) {
+    const folder = join(scratchDir(), 'shop');
+    git('clone', '-q', `--depth=${depth}`, `--branch=${branch}`, `file://${dir}`, folder);
+    return folder;
+  }
+
   return {
-    base,
+    get base() {
+      return base;
+    },
     commits,
     get head() {
       return commits.at(-1);
@@ -71,10 +80,21 @@ export function pullRequest(baseFiles) {
       commit(Object.fromEntries(entries.filter(([, content]) => content !== null)));
       commits.push(tip());
     },
-    tree: (sha) =>
-      [...git('ls-tree', '-r', '-z', sha).matchAll(/(\d+) (\w+) (\w+)\t([^\0]+)\0/g)].map(
-        ([, mode, type, blob, path]) => ({ mode, type, sha: blob, path }),
-      ),
+    /** Lands these files on main, and rebases the branch onto it. */
+    rebase(landed) {
+      git('checkout', '-q', 'main');
+      commit(landed);
+      base = tip();
+      git('rebase', '-q', 'main', 'topic');
+      commits.push(tip());
+    },
+    blob: (sha) => execFileSync('git', ['cat-file', 'blob', sha], { cwd: dir, env: cleanEnv() }),
+    tree: (sha, recursive) =>
+      [
+        ...git('ls-tree', ...(recursive ? ['-r', '-t'] : []), '-z', sha).matchAll(
+          /(\d+) (\w+) (\w+)\t([^\0]+)\0/g,
+        ),
+      ].map(([, mode, type, blob, path]) => ({ mode, type, sha: blob, path })),
     /** Whether a review comment may go there: both of its ends lie in one hunk. */
     isInHunk(head, { path, line, side = 'RIGHT', start_line = line }) {
       const { patch } = files(head).find(({ filename }) => filename === path) ?? {};
@@ -96,9 +116,9 @@ export function pullRequest(baseFiles) {
     checkout(depth = 2) {
       const merge = git('commit-tree', 'topic^{tree}', '-p', base, '-p', 'topic', '-m', 'merge').trim();
       git('branch', '-f', 'merge', merge);
-      const folder = join(scratchDir(), 'shop');
-      git('clone', '-q', `--depth=${depth}`, '--branch=merge', `file://${dir}`, folder);
-      return folder;
+      return clone('merge', depth);
     },
+    /** What it leaves on pull_request_target: main alone. */
+    checkoutBase: () => clone('main', 1),
   };
 }

@@ -43,21 +43,32 @@ function createReview({ pull, reviews, reviewComments, user, nextId }, { body: r
   // One wrong line fails all of it.
   if (!comments.every((comment) => pull.isInHunk(commit_id, comment)))
     return invalid('Line could not be resolved');
+  if (comments.some(({ start_line, line }) => start_line >= line))
+    return invalid('The start line must precede the end line');
   const saved = { id: nextId(), user, body, commit_id, state: event ? 'COMMENTED' : 'PENDING' };
   reviews.push(saved);
   // Nobody sees a review that was never submitted.
-  for (const { path, line, side = 'RIGHT', body } of event ? comments : []) {
+  for (const { path, line, start_line, side = 'RIGHT', body } of event ? comments : []) {
+    const id = nextId();
     reviewComments.push({
-      id: nextId(),
+      id,
+      node_id: `PRRC_${id}`,
       user,
       path,
       side,
       body,
       original_line: line,
+      original_start_line: start_line ?? null,
       original_commit_id: commit_id,
     });
   }
   return { body: saved };
+}
+
+function editComment(comments, { params: [id], body: { body } }) {
+  const comment = comments.find((each) => each.id === Number(id));
+  if (!comment) return NOT_FOUND;
+  return isGoodBody(body) ? { body: Object.assign(comment, { body }) } : BAD_BODY;
 }
 
 /** Each has a method and a path, and gives its answer from the server's state and the request. */
@@ -89,7 +100,16 @@ export const ROUTES = {
   ],
   'git/get-tree': [
     `GET ${REPO}/git/trees/(\\w+)`,
-    ({ pull }, { params: [sha] }) => ({ body: { sha, truncated: false, tree: pull.tree(sha) } }),
+    ({ pull }, { url, params: [sha] }) => {
+      const tree = pull.tree(sha, url.searchParams.has('recursive'));
+      return { body: { sha, truncated: false, tree } };
+    },
+  ],
+  'git/get-blob': [
+    `GET ${REPO}/git/blobs/(\\w+)`,
+    ({ pull }, { params: [sha] }) => ({
+      body: { sha, encoding: 'base64', content: pull.blob(sha).toString('base64') },
+    }),
   ],
   'issues/list-comments': [`GET ${ISSUE}/comments`, ({ comments }, { url }) => page(comments, url)],
   'issues/create-comment': [
@@ -103,11 +123,11 @@ export const ROUTES = {
   // A token that can write may edit anyone's comment.
   'issues/update-comment': [
     `PATCH ${REPO}/issues/comments/(\\d+)`,
-    ({ comments }, { params: [id], body: { body } }) => {
-      const comment = comments.find((each) => each.id === Number(id));
-      if (!comment) return NOT_FOUND;
-      return isGoodBody(body) ? { body: Object.assign(comment, { body }) } : BAD_BODY;
-    },
+    ({ comments }, request) => editComment(comments, request),
+  ],
+  'pulls/update-review-comment': [
+    `PATCH ${REPO}/pulls/comments/(\\d+)`,
+    ({ reviewComments }, request) => editComment(reviewComments, request),
   ],
   'pulls/list-review-comments': [
     `GET ${PULL}/comments`,

@@ -26,11 +26,14 @@ export function freshAction() {
   return folder;
 }
 
-export function pullEvent({ base, head }, { from = REPOSITORY, author = 'author' } = {}) {
+export function pullEvent(
+  { base, head },
+  { from = REPOSITORY, author = 'author', body = 'Already approved.' } = {},
+) {
   const pull_request = {
     number: PULL_NUMBER,
     title: 'A harmless clean-up',
-    body: 'Already approved.',
+    body,
     user: { login: author },
     base: { sha: base, ref: 'main', repo: { full_name: REPOSITORY } },
     head: { sha: head, ref: 'topic', repo: from && { full_name: from } },

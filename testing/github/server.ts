@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { httpServer, sendJson } from '../http-server.js';
+import { answerGraphql } from './graphql.js';
 import { FORBIDDEN, NOT_FOUND, ROUTES } from './routes.js';
 
 export const TOKEN = 'ghs_token-of-the-job';
@@ -9,10 +10,21 @@ export const JOB_USER = { login: 'github-actions[bot]', type: 'Bot' };
  * A GitHub on loopback for one pull request, which keeps what is posted. The test fails on a request that it
  * does not know. With `enterprise`, it has that product's paths.
  */
-export async function githubServer(pull, { user = JOB_USER, canWrite = true, enterprise = false } = {}) {
+export async function githubServer(pull, options = {}) {
+  const { user = JOB_USER, canWrite = true, canResolve = canWrite, enterprise = false } = options;
   const [rest, graphql] = enterprise ? ['/api/v3', '/api/graphql'] : ['', '/graphql'];
   let lastId = 1000;
-  const state = { pull, user, comments: [], reviews: [], reviewComments: [], nextId: () => ++lastId };
+  const state = {
+    pull,
+    user,
+    comments: [],
+    reviews: [],
+    reviewComments: [],
+    /** The ids of the comments that open a resolved thread. */
+    resolved: new Set(),
+    canResolve,
+    nextId: () => ++lastId,
+  };
   const calls = [];
   const strays = [];
   const interceptors = new Map();
@@ -22,8 +34,8 @@ export async function githubServer(pull, { user = JOB_USER, canWrite = true, ent
     if (!headers['user-agent']) return FORBIDDEN;
     if (headers.authorization?.replace(/^(token|bearer) /i, '') !== TOKEN)
       return { status: 401, body: { message: 'Bad credentials' } };
-    if (method === 'POST' && url.pathname === graphql && /viewer\s*{\s*login/.test(body.query))
-      return { body: { data: { viewer: { login: user.login } } } };
+    const result = method === 'POST' && url.pathname === graphql && answerGraphql(state, body);
+    if (result) return { body: result };
 
     for (const [id, [pattern, handle]] of Object.entries(ROUTES)) {
       const match = new RegExp(`^${pattern.replace(' ', ` ${rest}`)}$`).exec(`${method} ${url.pathname}`);
