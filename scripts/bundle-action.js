@@ -13,19 +13,40 @@ const { values, positionals } = parseArgs({
 });
 const [folder = join(root, 'packages/action/bundle')] = positionals;
 
+/**
+ * The Action refuses a local model and an agent program before it connects, so what they load is left out.
+ * @type {import('esbuild').Plugin}
+ */
+const hostedModelsOnly = {
+  name: 'hosted-models-only',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\// }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && /[\\/]models[\\/](local|agents)[\\/]/.test(importer)
+        ? { path: 'program', namespace: 'left-out' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'left-out' }, () => ({
+      contents: "throw new Error('The Action runs no local model or agent program.');",
+    }));
+  },
+};
+
 const { outputFiles, metafile } = await build({
   ...FOR_NODE,
   entryPoints: ['packages/action/src/main.ts'],
   // From the sources, so that no stale build can get in.
-  alias: {
-    '@refute/core': './packages/core/src/index.ts',
-    '@refute/providers': './packages/providers/src/index.ts',
-  },
+  tsconfig: 'tsconfig.json',
+  // GitHub's toolkit would bring an older copy, for a `fetch` and a `ProxyAgent` that this one has too.
+  alias: { undici: './packages/providers/node_modules/undici' },
+  plugins: [hostedModelsOnly],
   write: false,
 });
+// Much is read that is then shaken out.
+const held = Object.values(metafile.outputs)[0]?.inputs ?? {};
+const inputs = Object.entries(metafile.inputs).filter(([path]) => held[path]?.bytesInOutput);
 const files = {
   'index.mjs': outputFiles[0]?.text ?? '',
-  'third-party.txt': thirdPartyNotices(metafile),
+  'third-party.txt': thirdPartyNotices({ ...metafile, inputs: Object.fromEntries(inputs) }),
 };
 
 for (const [name, text] of Object.entries(files)) {
