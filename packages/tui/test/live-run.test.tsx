@@ -144,6 +144,15 @@ describe('many targets', () => {
     expect(await view.finish()).toMatch(/The evidence shot[\s\S]*SURVIVED +2 survived/);
   });
 
+  it('names the refuters that failed, and the cause, under a target that survived', async () => {
+    const view = watch('findings', ({ lens, schema }) => {
+      if (lens === 'evidence' || lens === 'security') throw new Error('No such model.');
+      return schema === 'rulings';
+    });
+
+    await view.shows(/survived +String prices.*\n +! evidence, security failed on tiny: No such model\./);
+  });
+
   it('shows what verify is reading', async () => {
     const view = watch('verify', ({ messages }) => messages.length > 2);
 

@@ -32,6 +32,12 @@ const VOTE_TONES: Record<Vote['status'], Tone> = {
   abstained: 'quiet',
   error: 'warning',
 };
+/** A failure's cause keeps its room as long as an objection does. */
+const VOTE_RANKS: Partial<Record<Vote['status'], Rank>> = {
+  refuted: 'objection',
+  error: 'objection',
+  overruled: 'turn',
+};
 const RULING_TONES = { upheld: 'bad', overruled: 'good', unresolved: 'warning' } as const;
 /** As in the reports, a finding that stands is bad news. */
 const TURN_TONES: Array<[RegExp, Tone]> = [
@@ -94,7 +100,7 @@ export function voteRow(vote: Vote): Row {
     paint: status === 'refuted' ? PAINT.bad.bold : PAINT[tone],
     vote,
     words: (width, lines) => [...said(width, lines), ...(lines > 1 ? ruled(width, lines - 1) : [])],
-    rank: status === 'refuted' ? 'objection' : status === 'overruled' || status === 'error' ? 'turn' : 'rest',
+    rank: VOTE_RANKS[status] ?? 'rest',
   };
 }
 

@@ -8,6 +8,7 @@ import {
   type Tally,
   type Tone,
   type Usage,
+  type Vote,
 } from '@refute/core';
 import { queuedRole, type RoleState, type Turn } from '../rows/role-state.js';
 
@@ -24,7 +25,7 @@ export interface OpenTarget {
 /** What is over, and so can scroll away. */
 export type Milestone =
   | { kind: 'start' }
-  | { kind: 'entry'; entry: ReportEntry }
+  | { kind: 'entry'; entry: ReportEntry; failed: Vote[] }
   | { kind: 'round' | 'pipeline'; target: OpenTarget }
   | { kind: 'doubt'; title: string; state: RoleState };
 
@@ -163,10 +164,11 @@ export class RunProgress {
 
   #end(index: number, entry: ReportEntry): void {
     const { outcome, tone } = entry;
-    if (this.command === 'adversarialize')
-      this.milestones.push({ kind: 'pipeline', target: this.#target(index) });
+    const target = this.#target(index);
+    const failed = [...target.roles.values()].flatMap(({ vote }) => (vote?.status === 'error' ? [vote] : []));
+    if (this.command === 'adversarialize') this.milestones.push({ kind: 'pipeline', target });
     else if (this.command !== 'spar')
-      this.milestones.push({ kind: 'entry', entry: { ...entry, blocks: [] } });
+      this.milestones.push({ kind: 'entry', entry: { ...entry, blocks: [] }, failed });
     this.open.delete(index);
     this.ended++;
     this.outcomes.set(outcome, { tone, amount: (this.outcomes.get(outcome)?.amount ?? 0) + 1 });

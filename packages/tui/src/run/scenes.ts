@@ -1,6 +1,7 @@
 // Which scene a run gets, and what it leaves behind in the scrollback.
 import { count } from '@refute/core';
 import { banner, briefEntry, type Room } from '../layout/parts.js';
+import { failureLines } from '../rows/failure-lines.js';
 import { debateScene, doubtLines, roundLines } from './debate-scene.js';
 import { manyScene } from './many-scene.js';
 import { panelScene } from './panel-scene.js';
@@ -32,7 +33,11 @@ export function milestoneLines(progress: RunProgress, milestone: Milestone, widt
     }
     case 'entry':
       if (scene !== 'many') return [];
-      return [...(milestone === progress.milestones[1] ? [''] : []), ...briefEntry(milestone.entry, width)];
+      return [
+        ...(milestone === progress.milestones[1] ? [''] : []),
+        ...briefEntry(milestone.entry, width),
+        ...failureLines(milestone.failed, width),
+      ];
     case 'pipeline':
       return pipelineLines(milestone.target, width);
     case 'round':
