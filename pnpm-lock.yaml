@@ -104,6 +104,9 @@ importers:
       '@refute/core':
         specifier: workspace:^
         version: link:../core
+      '@refute/jobs':
+        specifier: workspace:^
+        version: link:../jobs
       '@refute/providers':
         specifier: workspace:^
         version: link:../providers
@@ -136,6 +139,15 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/jobs:
+    dependencies:
+      '@refute/core':
+        specifier: workspace:^
+        version: link:../core
+      '@refute/providers':
+        specifier: workspace:^
+        version: link:../providers
 
   packages/providers:
     dependencies:

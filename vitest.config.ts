@@ -12,6 +12,7 @@ export default defineConfig({
         find: '@refute/providers/flags',
         replacement: here('packages/providers/src/command/model-flags.ts'),
       },
+      { find: '@refute/jobs/settings', replacement: here('packages/jobs/src/settings/index.ts') },
       { find: /^#testing\//, replacement: here('testing/') },
     ],
   },

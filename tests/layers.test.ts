@@ -6,9 +6,10 @@ import { repoPath } from '#testing/run-command.js';
 /** The arrows of docs/architecture.md. */
 const MAY_IMPORT = {
   action: ['core', 'providers'],
-  cli: ['core', 'providers', 'tui'],
+  cli: ['core', 'jobs', 'providers', 'tui'],
   core: [],
   eval: ['core', 'providers'],
+  jobs: ['core', 'providers'],
   providers: ['core'],
   tui: ['core'],
 };

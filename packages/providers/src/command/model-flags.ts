@@ -1,6 +1,8 @@
 // The flags that both commands share. It loads for --help, so it is an entry point that imports nothing else.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
+export { addSettingFlags, commaList, type FlagSetting } from './setting-flags.js';
+
 export interface ModelFlags {
   model?: string;
   models?: string[];
@@ -28,12 +30,6 @@ function seconds(value: string): number {
   if (!(amount > 0 && amount <= MAX_SECONDS))
     throw new InvalidArgumentError('Give a number of seconds above 0.');
   return amount;
-}
-
-export function commaList(value: string, earlier: string[] = []): string[] {
-  const names = value.split(',').flatMap((name) => name.trim() || []);
-  if (names.length === 0) throw new InvalidArgumentError('Give one or more names, separated by commas.');
-  return [...earlier, ...names];
 }
 
 export function addModelFlags(command: Command): Command {
