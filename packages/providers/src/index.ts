@@ -21,8 +21,9 @@ export {
   type WorktreeOptions,
   withWorktree,
 } from './repository/worktree/with-worktree.js';
+export { decodeText } from './system/files/decode-text.js';
 export { parseTable } from './system/files/parse-table.js';
 export { readFindings } from './system/files/read-findings.js';
-export { readText } from './system/files/read-text.js';
+export { readBytes, readText } from './system/files/read-text.js';
 export { replaceFile } from './system/files/replace-file.js';
-export { prepareFile, saveFile } from './system/files/save-file.js';
+export { isSameFile, prepareFile, saveFile } from './system/files/save-file.js';

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runGit, runGitBytes } from '../git/run-git.js';
 import { isSecretPath } from '../git/secret-path.js';
-import { isBehindLink, type Ledger, listNames, stampOf } from './ledger.js';
+import { isBehindLink, listNames, type SnapshotStore, stampOf } from './snapshot-store.js';
 
 const MIRROR = [
   ...['-c', 'protocol.file.allow=always', '-c', 'clone.defaultRemoteName=origin'],
@@ -29,16 +29,16 @@ async function copyHistory(root: string, dir: string): Promise<void> {
   await runGit(['update-index', '-z', '--index-info'], { ...copy, input });
 }
 
-/** Fills the ledger's folder with the user's files as they are, and gives the id of that state. */
-export async function copyRepository(root: string, ledger: Ledger): Promise<string> {
-  await copyHistory(root, ledger.folder);
+/** Fills the store's folder with the user's files as they are, and gives the id of that state. */
+export async function copyRepository(root: string, store: SnapshotStore): Promise<string> {
+  await copyHistory(root, store.folder);
   const user = { cwd: root };
   const tracked = await listNames(['ls-files', '-z', '--cached', '--recurse-submodules'], user);
   const untracked = await listNames(['ls-files', '-z', '--others', '--exclude-standard'], user);
   const names = [...new Set([...tracked, ...untracked.filter((name) => !isSecretPath(name))])].filter(
     (name) => stampOf(root, name) && !isBehindLink(root, name),
   );
-  const state = await ledger.record(names, ledger.at(root, 'user-index'));
-  await ledger.restore(state);
+  const state = await store.record(names, store.at(root, 'user-index'));
+  await store.restore(state);
   return state;
 }

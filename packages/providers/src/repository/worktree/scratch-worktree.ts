@@ -8,18 +8,18 @@ import { runGitBytes, tryGit } from '../git/run-git.js';
 import { isSecretPath } from '../git/secret-path.js';
 import { applyPatch } from './apply-patch.js';
 import { editablePath, editFile } from './edit-file.js';
+import { revertHunks } from './revert-hunks.js';
+import { runCommand } from './run-command.js';
+import { savePatch } from './save-patch.js';
 import {
   isBehindLink,
-  type Ledger,
   listNames,
   type RawName,
   rawName,
   readableName,
+  type SnapshotStore,
   stampOf,
-} from './ledger.js';
-import { revertHunks } from './revert-hunks.js';
-import { runCommand } from './run-command.js';
-import { savePatch } from './save-patch.js';
+} from './snapshot-store.js';
 
 export interface WorktreeParts {
   /** The top of the user's repository. */
@@ -27,7 +27,7 @@ export interface WorktreeParts {
   folder: string;
   env: Environment;
   patchFile?: string;
-  ledger: Ledger;
+  store: SnapshotStore;
   workspace: GitWorkspace;
   /** The state that the copy starts in. */
   state: string;
@@ -37,7 +37,7 @@ export class ScratchWorktree implements Worktree {
   readonly workspace: GitWorkspace;
   readonly folder: string;
   readonly dir: string;
-  private readonly ledger: Ledger;
+  private readonly store: SnapshotStore;
   private state: string;
   /** What commands left, ignored files too, since a writer may change `.gitignore`. By name, with its stamp. */
   private leftovers = new Map<RawName, string | undefined>();
@@ -45,15 +45,15 @@ export class ScratchWorktree implements Worktree {
   constructor(private readonly parts: WorktreeParts) {
     this.workspace = parts.workspace;
     this.folder = parts.folder;
-    this.ledger = parts.ledger;
-    this.dir = parts.ledger.folder;
+    this.store = parts.store;
+    this.dir = parts.store.folder;
     this.state = parts.state;
   }
 
   async edit(edit: Edit): Promise<void> {
     const path = editablePath(edit.path, this.dir, this.folder);
     const input = `./${path}\0`;
-    const ignored = await tryGit(['check-ignore', '-z', '--stdin'], { ...this.ledger.options, input });
+    const ignored = await tryGit(['check-ignore', '-z', '--stdin'], { ...this.store.options, input });
     if (ignored.code === 0) throw refusal(path, 'is ignored by git, so it would not be in the patch');
     await editFile(this.dir, { ...edit, path });
     this.workspace.refresh();
@@ -65,15 +65,15 @@ export class ScratchWorktree implements Worktree {
       (name) => this.leftovers.get(name) !== stampOf(this.dir, name),
     );
     const draft = await this.record(added);
-    const refused = (await this.ledger.changedNames(this.state, draft)).filter(isSecretPath);
-    await this.ledger.restoreFiles(this.state, refused);
-    this.state = refused.length > 0 ? await this.ledger.record([]) : draft;
+    const refused = (await this.store.changedNames(this.state, draft)).filter(isSecretPath);
+    await this.store.restoreFiles(this.state, refused);
+    this.state = refused.length > 0 ? await this.store.record([]) : draft;
     this.workspace.refresh();
     return { id: this.state, refused: refused.map(readableName) };
   }
 
   async diff(from: string, to: string, contextLines = 3): Promise<string> {
-    return (await this.ledger.compare(from, to, [`--unified=${contextLines}`])).toString();
+    return (await this.store.compare(from, to, [`--unified=${contextLines}`])).toString();
   }
 
   async revert(from: string, changes: Parameters<Worktree['revert']>[1]): Promise<void> {
@@ -82,17 +82,17 @@ export class ScratchWorktree implements Worktree {
       const hunks = changes.flatMap((change) => (change.path === path ? change.hunks : []));
       const listed = await listNames(
         ['--literal-pathspecs', 'ls-tree', '-z', from, '--', path],
-        this.ledger.options,
+        this.store.options,
       );
       // Writing to a link would change what it leads to.
       if (listed[0]?.startsWith('120000')) whole.push(rawName(path));
       else {
-        const before = await runGitBytes(['cat-file', 'blob', `${from}:${path}`], this.ledger.options);
+        const before = await runGitBytes(['cat-file', 'blob', `${from}:${path}`], this.store.options);
         const place = join(this.dir, path);
         await writeFile(place, revertHunks(before, await readFile(place), hunks));
       }
     }
-    await this.ledger.restoreFiles(from, whole);
+    await this.store.restoreFiles(from, whole);
   }
 
   async run(
@@ -107,7 +107,7 @@ export class ScratchWorktree implements Worktree {
       return await runCommand(command, { root: this.dir, cwd, env, signal: options.signal });
     } finally {
       if (options.keep) this.state = await this.record([]);
-      else await this.ledger.restore(before);
+      else await this.store.restore(before);
       this.leftovers = new Map((await this.list('--others')).map((name) => [name, stampOf(this.dir, name)]));
       this.workspace.refresh();
     }
@@ -124,16 +124,16 @@ export class ScratchWorktree implements Worktree {
   }
 
   async apply(from: string, to: string): Promise<void> {
-    const names = await this.ledger.changedNames(from, to);
-    await applyPatch(this.ledger, this.parts.root, await this.patchBytes(from, to), names);
+    const names = await this.store.changedNames(from, to);
+    await applyPatch(this.store, this.parts.root, await this.patchBytes(from, to), names);
   }
 
   private patchBytes(from: string, to: string): Promise<Buffer> {
-    return this.ledger.compare(from, to, ['--patch', '--binary']);
+    return this.store.compare(from, to, ['--patch', '--binary']);
   }
 
   private list(...flags: string[]): Promise<RawName[]> {
-    return listNames(['ls-files', '-z', ...flags], this.ledger.options);
+    return listNames(['ls-files', '-z', ...flags], this.store.options);
   }
 
   /** Takes in what has become of the recorded files, and these new ones. */
@@ -141,7 +141,7 @@ export class ScratchWorktree implements Worktree {
     const names = [...(await this.list('--modified')), ...added];
     const isThere = (name: RawName): boolean =>
       Boolean(stampOf(this.dir, name)) && !isBehindLink(this.dir, name);
-    await this.ledger.forget(names.filter((name) => !name.endsWith('/') && !isThere(name)));
-    return this.ledger.record(names.filter(isThere));
+    await this.store.forget(names.filter((name) => !name.endsWith('/') && !isThere(name)));
+    return this.store.record(names.filter(isThere));
   }
 }

@@ -5,8 +5,8 @@ import type { Environment } from '../../system/environment.js';
 import { withScratchDir } from '../../system/process/with-scratch-dir.js';
 import { openWorkspace } from '../git/git-workspace.js';
 import { copyRepository } from './copy-repository.js';
-import { Ledger } from './ledger.js';
 import { ScratchWorktree } from './scratch-worktree.js';
+import { SnapshotStore } from './snapshot-store.js';
 
 export interface WorktreeOptions {
   /** Any folder of the user's repository. */
@@ -27,7 +27,7 @@ export interface WorktreeOnDisk extends Worktree {
   ): Promise<CommandResult>;
 }
 
-/** Lends a scratch copy of the user's files, which is removed when `use` settles or this process is ended. */
+/** Runs `use` on a scratch copy of the user's files, then deletes it, even when this process is ended. */
 export async function withWorktree<T>(
   { cwd, ...options }: WorktreeOptions,
   use: (worktree: WorktreeOnDisk) => Promise<T>,
@@ -43,11 +43,11 @@ export async function withWorktree<T>(
   return withScratchDir(async (scratch) => {
     const dir = join(await realpath(scratch), 'worktree');
     await mkdir(dir);
-    const ledger = await Ledger.create(join(scratch, 'ledger'), dir);
-    const state = await copyRepository(root, ledger);
+    const store = await SnapshotStore.create(join(scratch, 'snapshots'), dir);
+    const state = await copyRepository(root, store);
     await mkdir(join(dir, folder), { recursive: true });
     const workspace = await openWorkspace(join(dir, folder));
     if (!workspace) throw new RefuteError('input', `git does not take ${dir} for a repository. Set TMPDIR.`);
-    return use(new ScratchWorktree({ ...options, root, folder, ledger, workspace, state }));
+    return use(new ScratchWorktree({ ...options, root, folder, store, workspace, state }));
   });
 }

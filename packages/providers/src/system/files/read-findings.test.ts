@@ -15,8 +15,9 @@ describe('readText', () => {
     ['big-endian UTF-16', Buffer.from('\ufeffcafé', 'utf16le').swap16()],
   ])('decodes %s', async (_, bytes) => expect(await readText(saved(bytes))).toBe('café'));
 
-  it('reads on past bytes that are not UTF-8', async () => {
-    expect(await readText(saved(Buffer.from('café!', 'latin1')))).toBe('caf\ufffd!');
+  it('refuses another encoding, and names the cause', async () => {
+    await expect(readText(saved(Buffer.from('café!', 'latin1')))).rejects.toThrow('is not valid UTF-8');
+    await expect(readText(saved(Buffer.from([0xff, 0xfe, 0x61])))).rejects.toThrow('is not valid UTF-16LE');
   });
 
   it('names what is wrong with a source', async () => {

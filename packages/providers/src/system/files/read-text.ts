@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { LIMITS, RefuteError } from '@refute/core';
+import { decodeText } from './decode-text.js';
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: 'does not exist. Check the path, or give - to read standard input.',
@@ -9,9 +10,16 @@ const PROBLEMS: Record<string, string> = {
   EACCES: 'may not be read. Check its permissions.',
 };
 
-/** The text of a file, or of standard input for `-`. A byte order mark chooses UTF-8 or UTF-16. */
+const nameOf = (source: string): string => (source === '-' ? 'Standard input' : `"${source}"`);
+
+/** The text of a file, or of standard input for `-`: UTF-8, or UTF-16 with a byte order mark. */
 export async function readText(source: string): Promise<string> {
-  const name = source === '-' ? 'Standard input' : `"${source}"`;
+  return decodeText(await readBytes(source), nameOf(source));
+}
+
+/** The bytes of a file, or of standard input for `-`. */
+export async function readBytes(source: string): Promise<Buffer> {
+  const name = nameOf(source);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -29,8 +37,7 @@ export async function readText(source: string): Promise<string> {
     const { code = '', message } = cause as NodeJS.ErrnoException;
     throw new RefuteError('input', `${name} ${PROBLEMS[code] ?? `could not be read: ${message}`}`, { cause });
   }
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return legacyHookDecode(Buffer.concat(chunks), 'utf-8');
+  return Buffer.concat(chunks);
 }
 
 function checkSize(name: string, bytes: number): void {

@@ -1,6 +1,20 @@
-import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { RefuteError, toRefuteError } from '@refute/core';
+import { replaceFile } from './replace-file.js';
+
+const OPEN_DESCRIPTOR = /^\/(dev\/(stdout|stderr|fd\/)|proc\/)/;
+/** The file's folder is closed to us, or the file is a mount of its own. It may still be writable. */
+const CANNOT_BE_REPLACED = new Set<unknown>(['EACCES', 'EPERM', 'EROFS', 'EBUSY']);
 
 function writing(file: string, act: () => void): void {
   try {
@@ -24,6 +38,24 @@ export function prepareFile(file: string): string {
   return file;
 }
 
-export function saveFile(file: string, text: string): void {
-  writing(file, () => writeFileSync(file, text));
+/** Saves all of `content`, or leaves the earlier file as it was. A link is followed. */
+export function saveFile(file: string, content: string | Uint8Array): void {
+  writing(file, () => {
+    const existing = statSync(file, { throwIfNoEntry: false });
+    const isStream = OPEN_DESCRIPTOR.test(file) || (existing && !existing.isFile());
+    const isDanglingLink = !existing && lstatSync(file, { throwIfNoEntry: false });
+    if (isStream || isDanglingLink) return writeFileSync(file, content);
+    try {
+      replaceFile(existing ? realpathSync(file) : file, [content]);
+    } catch (error) {
+      if (!CANNOT_BE_REPLACED.has((error as NodeJS.ErrnoException).code)) throw error;
+      writeFileSync(file, content);
+    }
+  });
+}
+
+/** Whether two paths lead to one file, by any spelling or link. */
+export function isSameFile(one: string, other: string): boolean {
+  const [first, second] = [one, other].map((path) => (existsSync(path) ? statSync(path) : undefined));
+  return Boolean(first?.isFile() && first.dev === second?.dev && first.ino === second.ino);
 }

@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { count, LIMITS, RefuteError } from '@refute/core';
-import { LONGEST_TIMER_MS } from '../../models/wrappers/waiting.js';
 import type { Environment } from '../environment.js';
+import { LONGEST_TIMER_MS } from '../timers.js';
 import { endProcessTree } from './end-process-tree.js';
 import { OutputTail } from './output-tail.js';
 

@@ -18,7 +18,7 @@ export type RawName = string;
 
 export const rawName = (path: string): RawName => Buffer.from(path).toString('latin1');
 export const readableName = (name: RawName): string => Buffer.from(name, 'latin1').toString();
-export const placeOf = (root: string, name: RawName): Buffer =>
+export const rawPath = (root: string, name: RawName): Buffer =>
   Buffer.from(`${rawName(root)}/${name}`, 'latin1');
 
 export async function listNames(args: readonly string[], options: GitOptions): Promise<RawName[]> {
@@ -28,7 +28,7 @@ export async function listNames(args: readonly string[], options: GitOptions): P
 /** Changes whenever the file does. Undefined for what is neither a file nor a link. */
 export function stampOf(root: string, name: RawName): string | undefined {
   try {
-    const stats = lstatSync(placeOf(root, name));
+    const stats = lstatSync(rawPath(root, name));
     if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
     return `${stats.size} ${stats.mtimeMs}`;
   } catch {
@@ -40,25 +40,25 @@ export function stampOf(root: string, name: RawName): string | undefined {
 export function isBehindLink(root: string, name: RawName): boolean {
   const folder = name.slice(0, name.lastIndexOf('/') + 1);
   const real = (path: Buffer): string => realpathSync.native(path, 'latin1').replaceAll('\\', '/');
-  return `${real(placeOf(root, folder))}/` !== `${real(placeOf(root, ''))}/${folder}`;
+  return `${real(rawPath(root, folder))}/` !== `${real(rawPath(root, ''))}/${folder}`;
 }
 
 /**
  * A private git store that records the states of a folder. It lies outside that folder, so no writer can
  * tamper with it, and it shares nothing with the user's repository.
  */
-export class Ledger {
+export class SnapshotStore {
   private constructor(
     private readonly gitDir: string,
     readonly folder: string,
   ) {}
 
-  static async create(gitDir: string, folder: string): Promise<Ledger> {
+  static async create(gitDir: string, folder: string): Promise<SnapshotStore> {
     await mkdir(join(gitDir, 'info'), { recursive: true });
     await runGit(['init', '--quiet', '--bare', '--template='], { cwd: gitDir });
     await writeFile(join(gitDir, 'info', 'attributes'), ATTRIBUTES);
     await writeFile(join(gitDir, 'config'), SETTINGS, { flag: 'a' });
-    return new Ledger(gitDir, folder);
+    return new SnapshotStore(gitDir, folder);
   }
 
   /** The same store, looking at another folder through an index of its own. */
