@@ -1,10 +1,11 @@
 // Parses a diff in a fresh process, and prints the time and the memory that its result holds: PARSER FILE
 import { readFileSync } from 'node:fs';
 
+const CORE = new URL('../../../packages/core/dist/index.js', import.meta.url).href;
 const [parser, file = ''] = process.argv.slice(2);
 const parse =
   parser === 'refute'
-    ? (await import('../../../packages/core/dist/index.js')).parseDiff
+    ? (await import(CORE)).parseDiff
     : (await import('parse-diff')).default;
 const text = readFileSync(file, 'utf8');
 
