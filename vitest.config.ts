@@ -18,6 +18,8 @@ export default defineConfig({
   },
   test: {
     setupFiles: ['testing/setup.ts'],
+    // The default leaves a core idle, which on two cores doubles the time.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,
@@ -34,7 +36,6 @@ export default defineConfig({
         test: {
           name: 'real',
           include: [REAL],
-          fileParallelism: false,
           testTimeout: 900_000,
           hookTimeout: 1_800_000,
         },

@@ -3,7 +3,11 @@ import { modelServer } from '#testing/model-server.js';
 import { objects, rules } from '#testing/replies.js';
 import { repoPath, runNode } from '#testing/run-command.js';
 
-const example = (name, args, options) => runNode(repoPath(`examples/${name}.js`), args, options);
+/** Runs an example on the packages' sources, so that it needs no build. */
+function example(name, args, options) {
+  const onSources = ['--tsconfig', repoPath('tsconfig.json'), repoPath(`examples/${name}.js`)];
+  return runNode(repoPath('node_modules/tsx/dist/cli.mjs'), [...onSources, ...args], options);
+}
 const refuting = ({ lens, prompt }) =>
   lens
     ? objects()

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
-import { root } from './bootstrap.js';
 import { FOR_NODE, thirdPartyNotices } from './bundling.js';
+import { root } from './tools.js';
 
 const { values, positionals } = parseArgs({
   options: { check: { type: 'boolean' } },

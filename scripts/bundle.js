@@ -1,17 +1,47 @@
-// Bundles the commands into dist/, which needs no node_modules and starts faster than the packages do.
-import { rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+// Bundles the commands from source into dist/, which needs no node_modules and starts faster than the packages do.
+// With --watch, does so again whenever a source changes.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build, context } from 'esbuild';
+import { STAMP } from './bootstrap.js';
 import { FOR_NODE, thirdPartyNotices } from './bundling.js';
+import { root } from './tools.js';
 
-rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
+const DIST = join(root, 'dist');
+const isWatching = process.argv.includes('--watch');
+
+/**
+ * Makes dist/ hold this bundle and nothing else. Unchanged files stay, since a command may be running from them.
+ * @param {import('esbuild').BuildResult} result
+ * @returns {void}
+ */
+function writeBundle({ outputFiles = [], metafile, errors }) {
+  if (errors.length > 0 || !metafile) return;
+  const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+  files.set('third-party.txt', thirdPartyNotices(metafile));
+  mkdirSync(DIST, { recursive: true });
+  for (const [name, text] of files) {
+    const path = join(DIST, name);
+    if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
+    writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o777 : 0o666 });
+  }
+  const strays = readdirSync(DIST).filter((name) => !files.has(name) && name !== STAMP);
+  for (const name of strays) rmSync(join(DIST, name), { recursive: true });
+}
+
+/** @type {import('esbuild').BuildOptions} */
+const options = {
   ...FOR_NODE,
   entryPoints: { refute: 'packages/cli/src/bin.ts', 'refute-eval': 'packages/eval/src/bin.ts' },
-  outdir: 'dist',
+  outdir: DIST,
   tsconfig: 'tsconfig.json',
   // Keeps lazy imports lazy: Ink and undici load only on the paths that use them.
   splitting: true,
   external: ['react-devtools-core'],
   define: { 'process.env.NODE_ENV': '"production"' },
-});
-writeFileSync('dist/third-party.txt', thirdPartyNotices(metafile));
+  write: false,
+  plugins: [{ name: 'write-bundle', setup: (bundler) => bundler.onEnd(writeBundle) }],
+};
+
+if (isWatching) await (await context({ ...options, logLevel: 'info' })).watch();
+else await build(options);

@@ -1,7 +1,7 @@
 // What the commands' bundle and the Action's have in common.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from './bootstrap.js';
+import { root } from './tools.js';
 
 /** @satisfies {import('esbuild').BuildOptions} */
 export const FOR_NODE = /** @type {const} */ ({

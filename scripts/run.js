@@ -1,6 +1,5 @@
-// Installs and builds what is stale, then runs the tool named in the arguments, if any.
-import { ensureBuilt, runTool } from './bootstrap.js';
+// Installs the dependencies if need be, then runs the tool named in the arguments.
+import { ensureInstalled, runTool } from './tools.js';
 
-ensureBuilt();
-const command = process.argv.slice(2);
-if (command.length > 0) process.exitCode = runTool(command, 'inherit');
+ensureInstalled();
+process.exitCode = runTool(process.argv.slice(2), 'inherit');

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { withLock } from './lock.js';
 import { cleanEnv } from './scratch.js';
 
 const run = promisify(execFile);
@@ -17,7 +18,9 @@ function findChromium() {
 }
 
 /** Installs Debian's Chromium if there is none, which takes root. Call it in `beforeAll`. */
-export async function installChromium() {
+export const installChromium = () => withLock('apt', installIfMissing);
+
+async function installIfMissing() {
   if (findChromium()) return;
   if (process.getuid?.() !== 0) throw new Error('Put chromium on PATH, or name it in CHROMIUM_PATH.');
   const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: 2 ** 26 };

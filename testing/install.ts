@@ -4,6 +4,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { withLock } from './lock.js';
 
 const { XDG_CACHE_HOME } = process.env;
 export const CACHE = join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'refute-tests');
@@ -14,11 +15,12 @@ const run = promisify(execFile);
 async function installOnce(name, install) {
   const prefix = join(CACHE, name);
   const mark = join(prefix, '.installed');
-  if (!existsSync(mark)) {
+  await withLock(name, async () => {
+    if (existsSync(mark)) return;
     rmSync(prefix, { recursive: true, force: true });
     await install(prefix);
     writeFileSync(mark, '');
-  }
+  });
   return prefix;
 }
 
@@ -32,7 +34,9 @@ export async function condaPrograms(name, packages) {
         });
       },
     );
-  return join(await installOnce(name, create), 'bin');
+  // All environments share micromamba's cache of packages.
+  const createAlone = (prefix) => withLock('micromamba', () => create(prefix));
+  return join(await installOnce(name, createAlone), 'bin');
 }
 
 /** Installs these versions from npm, without their scripts, and gives their `node_modules`. */

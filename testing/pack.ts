@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { repoPath } from './run-command.js';
 import { scratchDir } from './scratch.js';
 
-/** Packs every package as a user does, and gives each tarball's path by the package's folder name. */
+/** Packs every package, which is built by now, and gives each tarball's path by the package's folder name. */
 export function packTarballs() {
   const dir = scratchDir();
-  execFileSync('npm', ['run', 'tarballs', '--', '--pack-destination', dir], {
+  const pack = ['pnpm', '--filter', '@refute/*', 'pack', '--pack-destination', dir];
+  execFileSync(process.execPath, ['scripts/run.js', ...pack], {
     cwd: repoPath('.'),
     stdio: 'pipe',
   });

@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHECKPOINT_FILES, convertToGguf } from './convert-to-gguf.js';
 import { CACHE, condaPrograms } from './install.js';
+import { withLock } from './lock.js';
 
 const { HF_ENDPOINT } = process.env;
 const HUB = HF_ENDPOINT || 'https://huggingface.co';
@@ -23,7 +24,9 @@ export function localEnv() {
 }
 
 /** The path of SmolLM2-135M-Instruct as GGUF, converted from its publisher's checkpoint. */
-export async function smallestModel(): Promise<string> {
+export const smallestModel = (): Promise<string> => withLock(SMALLEST, convertOnce);
+
+async function convertOnce(): Promise<string> {
   const path = join(CACHE, `${SMALLEST}-BF16.gguf`);
   if (existsSync(path)) return path;
   mkdirSync(CACHE, { recursive: true });

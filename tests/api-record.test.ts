@@ -1,8 +1,9 @@
 // What programs and stored data rely on, recorded in api/, so that a break shows up as a diff.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
-import { expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { refute, refuteEval, repoPath } from '#testing/run-command.js';
 import { scratchDir } from '#testing/scratch.js';
@@ -42,19 +43,26 @@ function declarations(name, entry) {
   return report.slice(report.indexOf('```ts')).replace(/^ *\/\/.*\n/gm, '');
 }
 
-it.each([
-  ['core.md', 'core', 'index'],
-  ['providers.md', 'providers', 'index'],
-  ['providers-flags.md', 'providers', 'command/model-flags'],
-  ['tui.md', 'tui', 'index'],
-  ['eval-report.md', 'eval', 'report/eval-report'],
-])(
-  'has the exports and report types in %s',
-  async (record, name, entry) => {
-    await expectRecorded(record, declarations(name, entry));
-  },
-  180_000,
-);
+describe('the declarations', () => {
+  // No other unit test needs the compiled packages.
+  beforeAll(() => {
+    execFileSync(process.execPath, ['scripts/run.js', 'turbo', 'run', 'build'], { cwd: repoPath('.') });
+  }, 180_000);
+
+  it.each([
+    ['core.md', 'core', 'index'],
+    ['providers.md', 'providers', 'index'],
+    ['providers-flags.md', 'providers', 'command/model-flags'],
+    ['tui.md', 'tui', 'index'],
+    ['eval-report.md', 'eval', 'report/eval-report'],
+  ])(
+    'has the exports and report types in %s',
+    async (record, name, entry) => {
+      await expectRecorded(record, declarations(name, entry));
+    },
+    180_000,
+  );
+});
 
 it('has the flags of every command', async () => {
   const lines = [];

@@ -26,10 +26,10 @@ const CLAIM = 'Two is the only even prime.';
 const MAX_INSTALL_BYTES = 10_000_000;
 const HIDE_CURSOR = '\x1b[?25l';
 
-// Shared, so that each package and the model's runtime are downloaded once.
+// Shared, so that each package is downloaded once.
 const home = mkdtempSync(join(tmpdir(), 'refute-test-'));
 afterAll(() => rmSync(home, { recursive: true, force: true }));
-const online = { ...localEnv(), HOME: home, REFUTE_CACHE_DIR: join(home, 'refute') };
+const online = { ...localEnv(), HOME: home };
 const run = async (cwd, program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env: online })).stdout;
 
@@ -99,6 +99,8 @@ it.each([
   }
   expect(calls.length - asked).toBe(2);
 
+  // The four installs hold the same bundle, and a model is slow.
+  if (source !== tarball || place !== 'globally') return;
   const model = `local:${await smallestModel()}`;
   const local = await runNode(refute, [CLAIM, '--local', '-m', model, '-n1', '--no-examine', '--json'], {
     env: online,

@@ -41,7 +41,7 @@ it('installs the tarballs together, and their commands run unbundled', async () 
 it.each([
   ['eval', ['eval']],
   ['tui', ['cli', 'tui']],
-  ['providers', ['action', 'cli', 'eval', 'providers']],
+  ['providers', ['action', 'cli', 'eval', 'jobs', 'providers']],
 ])('a breaking change to %s bumps %j and no other', (changed, bumped) => {
   const manifests = PACKAGES.map((name) => `packages/${name}/package.json`);
   const copied = [
@@ -59,4 +59,7 @@ it.each([
   expect(repo.git('diff', '--name-only', '--', '*package.json').trim().split('\n')).toEqual(
     bumped.map((name) => `packages/${name}/package.json`),
   );
+  execFileSync(process.execPath, [repoPath('scripts/copy-version.js')], { cwd: repo.dir });
+  const versionOf = (path) => JSON.parse(readFileSync(join(repo.dir, path), 'utf8')).version;
+  expect(versionOf('package.json')).toBe(versionOf('packages/cli/package.json'));
 });

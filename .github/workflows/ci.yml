@@ -16,32 +16,32 @@ concurrency:
 jobs:
   all-checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: ./.github/actions/set-up
         with:
           node-version: 24
-          package-manager-cache: false
-      # The real tier of tests installs its programs from conda-forge.
+      # The real tier of tests installs its programs from conda-forge, into this folder.
       - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/refute-tests
+          key: real-parts-${{ hashFiles('testing/*.ts', 'packages/*/src/**/*.real.test.ts', 'packages/providers/src/models/local/runtime-lock.json') }}
+      # Ubuntu keeps bubblewrap from making user namespaces.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
-  test:
+  oldest-node:
     runs-on: ubuntu-latest
     timeout-minutes: 20
-    strategy:
-      fail-fast: false
-      matrix:
-        node: [20, 24]
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: ./.github/actions/set-up
         with:
-          node-version: ${{ matrix.node }}
-          package-manager-cache: false
+          node-version: "20.19"
       - run: npm test

@@ -34,7 +34,7 @@ function runProgram(name, args, cwd, env = {}) {
 
 /** Puts the workflows and the Action where this repository has them. */
 function install(folder) {
-  for (const path of ['.github/workflows', 'packages/action/action.yml'])
+  for (const path of ['.github', 'packages/action/action.yml'])
     cpSync(repoPath(path), join(folder, path), { recursive: true });
   cpSync(action, join(folder, 'packages/action'), { recursive: true });
   return folder;
