@@ -27,9 +27,11 @@ export type ErrorCode =
 /** Spells a setting, with a value if one is given, as a frontend's users write it. */
 export type NameSetting = (setting: string, value?: string) => string;
 
-/** `maxParts` is `--max-parts`. Messages use this until a frontend words them its own way. */
-export const nameAsFlag: NameSetting = (setting, value) =>
-  `--${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}${value === undefined ? '' : ` ${value}`}`;
+/** `maxParts` is `--max-parts`, and a variable such as `OPENAI_API_KEY` stays as it is. The default wording. */
+export const nameAsFlag: NameSetting = (setting, value) => {
+  if (!/^[a-z]/.test(setting)) return setting;
+  return `--${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}${value === undefined ? '' : ` ${value}`}`;
+};
 
 export interface RefuteErrorOptions {
   /** The setting at fault, or the one that would mend it, such as `maxParts`. */

@@ -1,6 +1,6 @@
 import { oneLine } from '@refute/core';
 import type { SingleBar } from 'cli-progress';
-import type { SetupProgress } from '../models/provider.js';
+import type { SetupProgress } from '../models/common/provider.js';
 
 /** Work that ends sooner than this shows no bar, and never loads the library. */
 const QUIET_MS = 1000;

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { connect, failure, request, wireServer } from '#testing/model-calls.js';
 import { cleanEnv } from '#testing/scratch.js';
-import { ollama } from './ollama.js';
+import { ollama } from './hosted/ollama.js';
 
 test.each([
   [[], { OPENROUTER_API_KEY: 'k', OPENAI_API_KEY: 'k' }, ['~anthropic/claude-sonnet-latest']],

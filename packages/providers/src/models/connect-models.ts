@@ -1,12 +1,13 @@
-import { type LLMClient, RefuteError } from '@refute/core';
-import type { ModelConnection, Provider, ProviderSettings } from './provider.js';
+import { type LLMClient, type NameSetting, nameAsFlag, RefuteError } from '@refute/core';
+import type { Batch } from './batch/batch.js';
+import type { ModelConnection, Provider, ProviderSettings } from './common/provider.js';
 import { splitName } from './resolve-models.js';
-import type { Batch } from './wrappers/batch.js';
 import { Budget } from './wrappers/budget.js';
 import type { ReplyCache } from './wrappers/cache.js';
-import { withLeadCall } from './wrappers/lead-call.js';
-import { type Pace, withRetry } from './wrappers/retry.js';
+import { withCacheWarming } from './wrappers/cache-warming.js';
+import { type RateLimitPause, withRetry } from './wrappers/retry.js';
 import { routeByModel } from './wrappers/route.js';
+import { withWording, worded } from './wrappers/wording.js';
 
 export interface ConnectOptions extends ProviderSettings {
   /** Names from `resolveModels`. */
@@ -30,22 +31,30 @@ export interface Models {
   close(): Promise<void>;
 }
 
-/** One client for a run's models. Each is wrapped, from the outside in: cache, retry, budget, lead call. */
+/** One client for a run's models. Each is wrapped, from the outside in: cache, retry, budget, cache warming. */
 export async function connectModels(options: ConnectOptions): Promise<Models> {
+  const rethrow = (thrown: unknown): never => {
+    throw worded(thrown, options.nameSetting ?? nameAsFlag);
+  };
+  const models = await connectAll(options).catch(rethrow);
+  return { ...models, close: () => models.close().catch(rethrow) };
+}
+
+async function connectAll(options: ConnectOptions): Promise<Models> {
   const { models, cacheDir, budgetTokens, batchIn, batchOut, ...settings } = options;
   const budget = budgetTokens === undefined ? undefined : new Budget(budgetTokens);
   const { cache, batch } = await openStorage(options);
   const connections: ModelConnection[] = [];
-  const paces = new Map<Provider, Pace>();
+  const pauses = new Map<Provider, RateLimitPause>();
   const clients = new Map<string, LLMClient>();
 
   async function live(provider: Provider, model: string): Promise<LLMClient> {
     const connection = await provider.connect(model, settings);
     connections.push(connection);
-    const pace = paces.get(provider) ?? { pausedUntil: 0 };
-    paces.set(provider, pace);
-    const client = withLeadCall(connection);
-    return withRetry(budget?.wrap(client) ?? client, pace);
+    const pause = pauses.get(provider) ?? { pausedUntil: 0 };
+    pauses.set(provider, pause);
+    const client = withCacheWarming(connection);
+    return withRetry(budget?.wrap(client) ?? client, pause, settings.nameSetting);
   }
 
   const disconnect = (): Promise<unknown> => Promise.allSettled(connections.map((each) => each.close?.()));
@@ -64,7 +73,7 @@ export async function connectModels(options: ConnectOptions): Promise<Models> {
 
   const contexts = connections.flatMap(({ contextTokens }) => contextTokens ?? []);
   return {
-    client: routeByModel(clients),
+    client: withWording(routeByModel(clients), settings.nameSetting),
     ...(contexts.length > 0 && { contextTokens: Math.min(...contexts) }),
     async close() {
       await disconnect();
@@ -74,15 +83,17 @@ export async function connectModels(options: ConnectOptions): Promise<Models> {
 }
 
 async function openStorage(options: ConnectOptions): Promise<{ cache?: ReplyCache; batch?: Batch }> {
-  const { cacheDir, batchIn, batchOut, onNotice } = options;
+  const { cacheDir, batchIn, batchOut, onNotice, nameSetting = nameAsFlag } = options;
   if (!cacheDir) {
     if (!batchIn && !batchOut) return {};
-    const flag = batchOut ? '--batch-out' : '--batch-in';
-    throw new RefuteError('input', `${flag} needs --cache DIR, where replies are kept between rounds.`);
+    const setting = batchOut ? 'batchOut' : 'batchIn';
+    const word = (name: NameSetting): string =>
+      `${name(setting)} needs ${name('cache', 'DIR')}, where replies are kept between rounds.`;
+    throw new RefuteError('input', word, { setting: 'cache' });
   }
   const { ReplyCache } = await import('./wrappers/cache.js');
-  const cache = ReplyCache.open(cacheDir, onNotice);
+  const cache = ReplyCache.open(cacheDir, (error) => onNotice?.(error.messageFor(nameSetting)));
   if (!batchIn && !batchOut) return { cache };
-  const { Batch } = await import('./wrappers/batch.js');
+  const { Batch } = await import('./batch/batch.js');
   return { cache, batch: await Batch.open(cache, options) };
 }

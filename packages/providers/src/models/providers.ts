@@ -1,14 +1,16 @@
 import { claudeProvider, codexProvider } from './agents/agent-providers.js';
-import { anthropic } from './anthropic.js';
-import { gemini } from './gemini.js';
+import type { Provider } from './common/provider.js';
+import { anthropic } from './hosted/anthropic.js';
+import { unprefixed } from './hosted/default-endpoint.js';
+import { gemini } from './hosted/gemini.js';
+import { ollama } from './hosted/ollama.js';
+import { openai } from './hosted/openai.js';
 import { localProvider } from './local/local-provider.js';
-import { ollama } from './ollama.js';
-import { openai } from './openai.js';
-import type { Provider } from './provider.js';
 
-/** Every provider that has a prefix. With no model named, the first whose key is set is used. */
+/** Every provider. With no model named, the first whose key is set is used. */
 export const PROVIDERS: readonly Provider[] = [
   // One a line.
+  unprefixed,
   localProvider,
   anthropic,
   openai,

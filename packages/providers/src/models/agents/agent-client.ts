@@ -4,7 +4,7 @@ import { type LLMClient, type LLMReply, type LLMRequest, oneLine, RefuteError } 
 import pLimit from 'p-limit';
 import { runProcess } from '../../system/process/run-process.js';
 import { withScratchDir } from '../../system/process/with-scratch-dir.js';
-import type { ProviderSettings } from '../provider.js';
+import type { ProviderSettings } from '../common/provider.js';
 import type { Agent, AgentName } from './agent.js';
 import { flattenMessages } from './flatten-messages.js';
 import { openAgent } from './open-agent.js';
@@ -50,7 +50,10 @@ function call(
       if (!(error instanceof RefuteError) || error.code !== 'timeout') throw error;
       // A second attempt by a writer would start on half-made edits.
       const retryable = role === 'client';
-      throw new RefuteError('timeout', `${error.message} Allow longer with --timeout.`, { retryable });
+      throw new RefuteError('timeout', (spell) => `${error.message} Allow longer with ${spell('timeout')}.`, {
+        retryable,
+        setting: 'timeout',
+      });
     });
     const reply = agent.readReply(result);
     if (reply.text.trim() === '') {

@@ -1,4 +1,4 @@
-import type { Environment } from '../provider.js';
+import type { Environment } from '../common/provider.js';
 
 const SECRET_NAME = /APIKEY|(^|[_-])(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|HEADERS)([_-]|$)/i;
 /** With these, the program would take itself for a part of the agent that runs refute. */
@@ -14,6 +14,6 @@ export function agentEnv(env: Environment, isOwn: (name: string) => boolean): En
 /** The keys in an environment. `alsoSecret` names variables that do not look like one. */
 export function secretsOf(env: Environment, alsoSecret: readonly string[] = []): string[] {
   return Object.entries(env).flatMap(([name, value = '']) =>
-    value.length >= 8 && (SECRET_NAME.test(name) || alsoSecret.includes(name)) ? [value] : [],
+    SECRET_NAME.test(name) || alsoSecret.includes(name) ? [value] : [],
   );
 }

@@ -1,5 +1,6 @@
-import { type ErrorCode, oneLine, RefuteError } from '@refute/core';
+import { type ErrorCode, type NameSetting, oneLine, RefuteError } from '@refute/core';
 import type { ProcessResult } from '../../system/process/run-process.js';
+import { redactKeys } from '../common/redact-keys.js';
 import { AGENT_HELP, type Agent } from './agent.js';
 
 // The programs report failures in prose alone. The first match decides.
@@ -21,28 +22,29 @@ const UNKNOWN_FLAG = /unknown (option|feature|configuration field)|unexpected ar
 export function agentFailure(agent: Agent, reported: string, result: ProcessResult): RefuteError {
   const said = whatItSaid(agent, reported, result);
   const code = KINDS.find(([, pattern]) => pattern.test(said))?.[0] ?? 'provider';
-  const cure = UNKNOWN_FLAG.test(said) ? `Update ${agent.name}.` : cureFor(code, agent);
-  return new RefuteError(code, `${agent.name} failed: ${said.replace(/\.?$/, '.')} ${cure}`.trim());
+  const cause = `${agent.name} failed: ${said.replace(/\.?$/, '.')}`;
+  const cure = (name: NameSetting): string =>
+    UNKNOWN_FLAG.test(said) ? `Update ${agent.name}.` : cureFor(code, agent, name);
+  return new RefuteError(code, (name) => `${cause} ${cure(name)}`.trim(), {
+    setting: code === 'rate-limit' ? 'concurrency' : undefined,
+  });
 }
 
 /** The program's own words, or else the end of its standard error: on one line, and without keys. */
 export function whatItSaid(agent: Agent, reported: string, { code, stderr }: ProcessResult): string {
   const errors = stderr.split('\n').filter((line) => line.trim() !== '' && !/^warning/i.test(line));
   const words = reported || errors.slice(-5).join(' ') || (code === null ? 'killed' : `exit code ${code}`);
-  return oneLine(
-    agent.secrets.reduce((text, secret) => text.replaceAll(secret, '[key]'), words),
-    500,
-  );
+  return oneLine(redactKeys(words, agent.secrets), 500);
 }
 
-function cureFor(code: ErrorCode, { name, env }: Agent): string {
+function cureFor(code: ErrorCode, { name, env }: Agent, nameSetting: NameSetting): string {
   switch (code) {
     case 'auth':
       return AGENT_HELP[name].logIn;
     case 'credit':
       return 'Add credit, wait for the limit to reset, or choose another model.';
     case 'rate-limit':
-      return 'Try again later, or lower --concurrency.';
+      return `Try again later, or lower ${nameSetting('concurrency')}.`;
     case 'context':
       return 'Send less at once, or choose a model with a larger context.';
     case 'model':

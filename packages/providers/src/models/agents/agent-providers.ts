@@ -1,11 +1,13 @@
 import type { LLMClient } from '@refute/core';
-import type { Provider, ProviderSettings } from '../provider.js';
+import type { Provider, ProviderSettings } from '../common/provider.js';
+import { withWording } from '../wrappers/wording.js';
 import type { AgentName } from './agent.js';
 
 function agentProvider(name: AgentName, addressVariable: string): Provider {
   return {
     prefix: name,
     standsAlone: true,
+    runsProgram: true,
     defaultModel: () => '',
     address: (env) => env[addressVariable] ?? '',
     async check(settings) {
@@ -34,5 +36,6 @@ export async function agentWriter(
   const [name, ...rest] = model.split(':');
   if (name !== 'claude' && name !== 'codex') return undefined;
   const { agentClient } = await import('./agent-client.js');
-  return agentClient(name, rest.join(':'), settings, worktreeDir);
+  const writer = await agentClient(name, rest.join(':'), settings, worktreeDir);
+  return withWording(writer, settings.nameSetting);
 }

@@ -1,6 +1,6 @@
 import type { JsonSchema, LLMReply } from '@refute/core';
 import type { ProcessResult } from '../../system/process/run-process.js';
-import type { Environment, Readiness } from '../provider.js';
+import type { Environment, Readiness } from '../common/provider.js';
 
 export type AgentName = 'claude' | 'codex';
 

@@ -1,4 +1,4 @@
-import type { Environment, ProviderSettings } from '../provider.js';
+import type { Environment, ProviderSettings } from '../common/provider.js';
 import { claudeProvider, codexProvider } from './agent-providers.js';
 
 /** The agents that may have written the findings. */

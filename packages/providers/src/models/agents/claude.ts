@@ -4,7 +4,7 @@ import type { LLMReply } from '@refute/core';
 import * as z from 'zod';
 import { homeFolder } from '../../system/files/user-folders.js';
 import type { ProcessResult } from '../../system/process/run-process.js';
-import type { Environment, Readiness } from '../provider.js';
+import type { Environment, Readiness } from '../common/provider.js';
 import { AGENT_HELP, type Agent, type AgentCall } from './agent.js';
 import { agentEnv, secretsOf } from './agent-env.js';
 import { agentFailure, whatItSaid } from './agent-failure.js';

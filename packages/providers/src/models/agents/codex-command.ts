@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { homeFolder } from '../../system/files/user-folders.js';
-import type { Environment } from '../provider.js';
+import type { Environment } from '../common/provider.js';
 import type { AgentCall } from './agent.js';
 import { type CodexConfig, codexHome, configArgs } from './codex-config.js';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { homeFolder } from '../../system/files/user-folders.js';
-import type { Environment } from '../provider.js';
+import type { Environment } from '../common/provider.js';
 import { readUserConfig } from './read-user-config.js';
 
 const text = z.string().optional();

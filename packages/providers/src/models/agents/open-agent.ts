@@ -1,7 +1,7 @@
 import { RefuteError } from '@refute/core';
 import { runProcess } from '../../system/process/run-process.js';
 import { withScratchDir } from '../../system/process/with-scratch-dir.js';
-import type { Environment, ProviderSettings, Readiness } from '../provider.js';
+import type { Environment, ProviderSettings, Readiness } from '../common/provider.js';
 import { AGENT_HELP, type Agent, type AgentName } from './agent.js';
 import { claudeAgent } from './claude.js';
 import { codexAgent } from './codex.js';

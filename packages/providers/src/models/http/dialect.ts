@@ -1,9 +1,9 @@
 import type { LLMRequest, Message, ReplyUsage } from '@refute/core';
-import { cacheablePrefix } from '../wrappers/lead-call.js';
-import type { CapName, Terms } from './terms.js';
+import { cacheablePrefix } from '../common/cacheable-prefix.js';
+import type { Capabilities, CapName } from './capabilities.js';
 
 /** What a whole reply, or one event of a streamed reply, says. */
-export interface Piece {
+export interface ReplyChunk {
   text?: string | undefined;
   /** Why the model stopped. */
   end?: 'done' | 'length' | 'refusal' | 'context' | undefined;
@@ -19,9 +19,9 @@ export interface Dialect {
   /** Follows the base URL. */
   path: string;
   capName: CapName;
-  body(request: LLMRequest, terms: Terms, stream: boolean): object;
+  body(request: LLMRequest, capabilities: Capabilities, stream: boolean): object;
   /** Gives nothing for JSON that is no part of a reply. */
-  read(json: unknown): Piece | undefined;
+  read(json: unknown): ReplyChunk | undefined;
 }
 
 export type WireMessage = Message | { role: Message['role']; content: object[] };

@@ -1,7 +1,7 @@
 import { oneLine, RefuteError } from '@refute/core';
-import type { Environment } from '../provider.js';
+import { redactKeys } from '../common/redact-keys.js';
 
-/** Where a provider is, and how to be let in. */
+/** Where a provider is, and the key that it takes. */
 export interface Endpoint {
   /** What messages call it: the maker, or the server's host. */
   label: string;
@@ -15,19 +15,22 @@ export interface Endpoint {
   headers: Record<string, string>;
 }
 
-/** A variable's value. A blank one is unset, as a secret is in a workflow run from a fork. */
-export function variable(env: Environment, name: string): string | undefined {
-  return env[name]?.trim() || undefined;
-}
-
 /** The value is kept out of these messages: it may be a key that was pasted in the wrong place. */
 export function parseBaseUrl(text: string, setting: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw new RefuteError('input', `${setting} is not a web address. Write it as http://localhost:8080/v1.`);
+    throw new RefuteError(
+      'input',
+      (name) => `${name(setting)} is not a web address. Write it as http://localhost:8080/v1.`,
+      { setting },
+    );
   }
   if (url.username || url.password) {
-    throw new RefuteError('input', `${setting} holds a user name or password. Give the address alone.`);
+    throw new RefuteError(
+      'input',
+      (name) => `${name(setting)} holds a user name or password. Give the address alone.`,
+      { setting },
+    );
   }
   url.pathname = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
   return url;
@@ -37,7 +40,8 @@ export function checkedKey(key: string | undefined, setting: string): string | u
   if (key === undefined || /^[ -~]+$/.test(key)) return key;
   throw new RefuteError(
     'auth',
-    `${setting} holds a line break or a character that no key has. Set it again.`,
+    (name) => `${name(setting)} holds a line break or a character that no key has. Set it again.`,
+    { setting },
   );
 }
 
@@ -50,16 +54,9 @@ export function addressOf({ baseUrl }: Pick<Endpoint, 'baseUrl'>, path: string =
   return `${baseUrl.origin}${baseUrl.pathname.replace(/\/$/, '')}${path}`;
 }
 
-/** Keys shorter than this are placeholders, such as "none", that ordinary words contain. */
-const SHORTEST_SECRET = 8;
-
-export function withoutKey(text: string, { key }: Pick<Endpoint, 'key'>): string {
-  return key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text;
-}
-
 /** A server's words, fit for a message. Servers echo a rejected key, some with its middle starred out. */
 export function quoteServer(text: string, endpoint: Pick<Endpoint, 'key'>): string {
-  const words = withoutKey(oneLine(text.slice(0, 20_000)), endpoint).split(' ');
+  const words = redactKeys(oneLine(text.slice(0, 20_000)), [endpoint.key]).split(' ');
   const echoesKey = (word: string): boolean =>
     /\w\*{3,}\w/.test(word) || word.replace(/^["'`]|["'`.,]+$/g, '') === endpoint.key;
   return oneLine(words.map((word) => (echoesKey(word) ? '[key]' : word)).join(' '), 400);

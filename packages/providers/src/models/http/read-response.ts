@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
 import { LIMITS, RefuteError, type ReplyUsage } from '@refute/core';
 import { createParser } from 'eventsource-parser';
-import type { LeadRequest } from '../wrappers/lead-call.js';
-import { Complaint } from './complaint.js';
-import type { Dialect, Piece } from './dialect.js';
+import type { ConnectionRequest } from '../common/provider.js';
+import type { Dialect, ReplyChunk } from './dialect.js';
+import { HttpError } from './http-error.js';
 import { jsonOrText } from './lenient.js';
 import type { HttpResponse } from './transport.js';
 
@@ -14,19 +14,19 @@ const LINGER_MS = 500;
 /** All that a model said in one response. */
 export interface Completion {
   text: string;
-  end: Piece['end'];
+  end: ReplyChunk['end'];
   refusal: string;
   usage: ReplyUsage | undefined;
 }
 
-type Listeners = Pick<LeadRequest, 'onText' | 'onBegin'>;
+type Listeners = Pick<ConnectionRequest, 'onText' | 'onBegin'>;
 
 /** Goes by what the server sent, not by what was asked: some answer a streamed request in one piece. */
 export async function readResponse(
   { statusCode, headers, body }: HttpResponse,
   dialect: Dialect,
   listeners: Listeners,
-): Promise<Completion | Complaint> {
+): Promise<Completion | HttpError> {
   const type = String(headers['content-type']);
   if (statusCode < 300 && /event-stream|ndjson/i.test(type)) {
     return readStream(body, /ndjson/i.test(type) ? lineParser : eventParser, dialect, listeners);
@@ -34,11 +34,11 @@ export async function readResponse(
   let text = '';
   for await (const chunk of decode(body, LIMITS.replyBytes)) text += chunk;
   const json = jsonOrText(text);
-  if (statusCode >= 300) return new Complaint(statusCode, json, headers);
+  if (statusCode >= 300) return new HttpError(statusCode, json, headers);
   const piece = dialect.read(json);
-  if (piece?.error) return new Complaint(statusCode, piece.error, headers);
+  if (piece?.error) return new HttpError(statusCode, piece.error, headers);
   if (piece?.text === undefined)
-    return new Complaint(statusCode, `its 200 held no reply: ${text || 'nothing'}`);
+    return new HttpError(statusCode, `its 200 held no reply: ${text || 'nothing'}`);
   if (piece.text) listeners.onText?.(piece.text);
   return extend(NOTHING, piece);
 }
@@ -62,9 +62,9 @@ async function readStream(
   framing: Framing,
   dialect: Dialect,
   { onText, onBegin }: Listeners,
-): Promise<Completion | Complaint> {
+): Promise<Completion | HttpError> {
   let completion = NOTHING;
-  let result: Completion | Complaint | undefined;
+  let result: Completion | HttpError | undefined;
   const feed = framing((data) => {
     if (result || !data.trim()) return;
     if (data.trim() === '[DONE]') {
@@ -74,7 +74,7 @@ async function readStream(
     const json = jsonOrText(data);
     // To skip a garbled event would drop words from the middle of the reply.
     const piece = typeof json === 'string' ? { error: `a garbled event: ${data}` } : dialect.read(json);
-    if (piece?.error) result = new Complaint(200, piece.error);
+    if (piece?.error) result = new HttpError(200, piece.error);
     if (!piece || result) return;
     completion = extend(completion, piece);
     if (completion.text.length > LIMITS.replyBytes) throw tooLarge();
@@ -87,7 +87,7 @@ async function readStream(
   }
   feed('\n\n');
   return (
-    result ?? (completion.end ? completion : new Complaint(200, 'the stream ended before the reply did'))
+    result ?? (completion.end ? completion : new HttpError(200, 'the stream ended before the reply did'))
   );
 }
 
@@ -111,7 +111,7 @@ async function* decode(body: Readable, maxBytes: number): AsyncGenerator<string>
 
 const NOTHING: Completion = { text: '', end: undefined, refusal: '', usage: undefined };
 
-function extend(sofar: Completion, piece: Piece): Completion {
+function extend(sofar: Completion, piece: ReplyChunk): Completion {
   // Counts in a stream are running totals, and an event may leave some out.
   const most = (name: keyof ReplyUsage): number =>
     Math.max(sofar.usage?.[name] ?? 0, piece.usage?.[name] ?? 0);

@@ -1,15 +1,17 @@
 import type { Readable } from 'node:stream';
-import { RefuteError } from '@refute/core';
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import type { Environment, ProviderSettings } from '../provider.js';
-import { LONGEST_TIMER_MS, unlessAborted } from '../wrappers/waiting.js';
-import { addressOf, type Endpoint, quoteServer, variable } from './endpoint.js';
+import { type NameSetting, RefuteError } from '@refute/core';
+import type { Dispatcher } from 'undici';
+import { LONGEST_TIMER_MS } from '../../system/timers.js';
+import type { ProviderSettings } from '../common/provider.js';
+import { proxyAgent, proxyFor } from '../common/proxy.js';
+import { unlessAborted } from '../common/waiting.js';
+import { addressOf, type Endpoint, quoteServer } from './endpoint.js';
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const CONNECT_TIMEOUT_MS = 5_000;
 const JSON_BODY = { 'content-type': 'application/json' };
-/** An unknown host, a bad certificate, or a proxy that says no. Any other fault may pass. */
-const LASTING_FAULT = /ENOTFOUND|CERT|SIGNATURE|ERR_SSL_WRONG_VERSION|Proxy response \(4/;
+/** An unknown host, a bad certificate, or a proxy that says no. Any other error may pass. */
+const LASTING_FAILURE = /ENOTFOUND|CERT|SIGNATURE|ERR_SSL_WRONG_VERSION|Proxy response \(4/;
 
 export interface HttpResponse {
   statusCode: number;
@@ -17,7 +19,7 @@ export interface HttpResponse {
   body: Readable;
 }
 
-export interface Exchange<T> {
+export interface HttpRequest<T> {
   path: string;
   /** Sent as JSON. Without it, the request is a GET. */
   body?: unknown;
@@ -36,15 +38,9 @@ export class Transport {
   constructor(endpoint: Endpoint, { env, timeoutMs = DEFAULT_TIMEOUT_MS }: ProviderSettings) {
     this.#endpoint = endpoint;
     this.#timeoutMs = Math.min(timeoutMs, LONGEST_TIMER_MS);
-    const secure = endpoint.baseUrl.protocol === 'https:';
-    // The proxy is chosen here, so that a variable which does not apply cannot fail the run.
-    this.#proxy = (secure && proxyIn(env, 'HTTPS_PROXY')) || proxyIn(env, 'HTTP_PROXY');
-    this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: this.#proxy,
-      httpsProxy: '',
-      noProxy: inEitherCase(env, 'NO_PROXY'),
-      // Many proxies allow tunnels to port 443 only.
-      proxyTunnel: false,
+    const { protocol } = endpoint.baseUrl;
+    this.#proxy = proxyFor(env, protocol);
+    this.#dispatcher = proxyAgent(env, [protocol], {
       connectTimeout: CONNECT_TIMEOUT_MS,
       // undici's own five minutes would otherwise cut a longer timeout short.
       headersTimeout: 0,
@@ -52,7 +48,7 @@ export class Transport {
     });
   }
 
-  async exchange<T>({ path, body, signal, read }: Exchange<T>): Promise<T> {
+  async exchange<T>({ path, body, signal, read }: HttpRequest<T>): Promise<T> {
     const { baseUrl, headers } = this.#endpoint;
     const attempt = new AbortController();
     const timer = setTimeout(() => attempt.abort(), this.#timeoutMs);
@@ -85,33 +81,26 @@ export class Transport {
   }
 
   #timeout(): RefuteError {
-    const message = `${this.#endpoint.label} timed out after ${this.#timeoutMs / 1000} s. Allow more with --timeout.`;
-    return new RefuteError('timeout', message, { retryable: true });
+    const message = `${this.#endpoint.label} timed out after ${this.#timeoutMs / 1000} s.`;
+    return new RefuteError('timeout', (name) => `${message} Allow more with ${name('timeout')}.`, {
+      retryable: true,
+      setting: 'timeout',
+    });
   }
 
   #unreachable({ code = '', message }: NodeJS.ErrnoException): RefuteError {
     const endpoint = this.#endpoint;
     const cause = quoteServer(message.includes(code) ? message : `${code} ${message}`, endpoint);
     const proxy = this.#proxy && `, and the proxy ${new URL(this.#proxy).host} (NO_PROXY goes round it)`;
-    const cure = /CERT|SIGNATURE/.test(code)
-      ? 'To trust a private authority, set NODE_EXTRA_CA_CERTS.'
-      : `Check that the server is running, and check ${endpoint.urlSetting}${proxy}.`;
+    const cure = (name: NameSetting): string =>
+      /CERT|SIGNATURE/.test(code)
+        ? 'To trust a private authority, set NODE_EXTRA_CA_CERTS.'
+        : `Check that the server is running, and check ${name(endpoint.urlSetting)}${proxy}.`;
     const slow = code === 'UND_ERR_CONNECT_TIMEOUT';
     return new RefuteError(
       slow ? 'timeout' : 'network',
-      `The connection to ${addressOf(endpoint)} failed: ${cause}. ${cure}`,
-      { retryable: !LASTING_FAULT.test(cause) },
+      (name) => `The connection to ${addressOf(endpoint)} failed: ${cause}. ${cure(name)}`,
+      { setting: endpoint.urlSetting, retryable: !LASTING_FAILURE.test(cause) },
     );
   }
-}
-
-function inEitherCase(env: Environment, name: string): string {
-  return variable(env, name.toLowerCase()) ?? variable(env, name) ?? '';
-}
-
-function proxyIn(env: Environment, name: string): string {
-  const value = inEitherCase(env, name);
-  const url = !value || value.includes('://') ? value : `http://${value}`;
-  if (!url || (URL.canParse(url) && /^(https?|socks5?):/i.test(url))) return url;
-  throw new RefuteError('input', `${name} is not the address of a proxy. Write it as http://proxy:3128.`);
 }

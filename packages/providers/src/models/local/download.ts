@@ -3,7 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { RefuteError } from '@refute/core';
-import type { ProviderSettings } from '../provider.js';
+import type { ProviderSettings } from '../common/provider.js';
 import type { HubRepository, RemoteFile } from './hub.js';
 
 const PROGRESS_EVERY_MS = 100;

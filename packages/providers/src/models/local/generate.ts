@@ -30,7 +30,7 @@ export async function generate(
   // The runtime drops the start of a context that fills up, so generation stops short of that.
   const room = sequence.contextSize - prompt.length - 2;
   if (room < LEAST_REPLY_TOKENS) {
-    throw new RefuteError('context', tooLong(loaded, `The prompt has ${count(prompt.length, 'token')}`));
+    throw tooLong(loaded, `The prompt has ${count(prompt.length, 'token')}`);
   }
 
   // The last token is always evaluated anew: that step yields the reply's first token.
@@ -67,8 +67,7 @@ export async function generate(
       text += piece;
       request.onText?.(piece);
     }
-    if (reply.length >= room)
-      throw new RefuteError('context', tooLong(loaded, 'The reply ran out of room'), { usage: usage() });
+    if (reply.length >= room) throw tooLong(loaded, 'The reply ran out of room', usage());
     if (reply.length >= MOST_REPLY_TOKENS) {
       const message = `The local model had not finished after ${count(reply.length, 'token')}. Use a larger model.`;
       throw new RefuteError('reply', message, { usage: usage() });
@@ -90,10 +89,15 @@ function tokenize({ template, model }: LoadedModel, messages: readonly Message[]
   return contextText.tokenize(model.tokenizer);
 }
 
-function tooLong({ sequence, model }: LoadedModel, problem: string): string {
+function tooLong({ sequence, model }: LoadedModel, problem: string, usage?: ReplyUsage): RefuteError {
   const larger =
     sequence.contextSize < model.trainContextSize
       ? 'raise REFUTE_LOCAL_CONTEXT'
       : 'use a model with a larger context';
-  return `${problem}, and the local model holds ${count(sequence.contextSize, 'token')} of prompt and reply. Review less at once (--max-diff-bytes), or ${larger}.`;
+  const cause = `${problem}, and the local model holds ${count(sequence.contextSize, 'token')} of prompt and reply.`;
+  return new RefuteError(
+    'context',
+    (name) => `${cause} Review less at once (${name('maxDiffBytes')}), or ${larger}.`,
+    { usage, setting: 'maxDiffBytes' },
+  );
 }

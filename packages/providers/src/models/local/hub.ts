@@ -1,12 +1,12 @@
 import { oneLine, RefuteError } from '@refute/core';
-import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
+import { type Dispatcher, fetch, type RequestInit, type Response } from 'undici';
 import * as z from 'zod';
-import type { ProviderSettings } from '../provider.js';
+import type { ProviderSettings } from '../common/provider.js';
+import { proxyAgent } from '../common/proxy.js';
 
 const STALL_MS = 60_000;
 const REDIRECTS = 5;
 const LISTING = z.array(z.object({ path: z.string() }));
-const BY_HAND = 'or fetch a GGUF file another way and pass -m local:FILE';
 
 export interface RemoteFile {
   /** Changes when the content does. For weights it is their SHA-256. */
@@ -19,7 +19,7 @@ export class HubRepository {
   readonly #name: string;
   readonly #endpoint: string;
   readonly #settings: ProviderSettings;
-  readonly #dispatcher: EnvHttpProxyAgent;
+  readonly #dispatcher: Dispatcher;
 
   constructor(name: string, settings: ProviderSettings) {
     const { env } = settings;
@@ -32,10 +32,7 @@ export class HubRepository {
         'HF_ENDPOINT is not an address. Set it to one like https://huggingface.co.',
       );
     }
-    this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: proxyAddress(env.http_proxy || env.HTTP_PROXY),
-      httpsProxy: proxyAddress(env.https_proxy || env.HTTPS_PROXY),
-      noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
+    this.#dispatcher = proxyAgent(env, ['http:', 'https:'], {
       headersTimeout: STALL_MS,
       bodyTimeout: STALL_MS,
     });
@@ -110,16 +107,9 @@ export class HubRepository {
     const { host } = new URL(this.#endpoint);
     return new RefuteError(
       'model',
-      `Could not download ${this.#name} from ${host}: ${reason}. ${cure}, ${BY_HAND}.`,
+      (name) =>
+        `Could not download ${this.#name} from ${host}: ${reason}. ${cure}, or fetch a GGUF file another way and pass ${name('model', 'local:FILE')}.`,
+      { setting: 'model' },
     );
   }
-}
-
-function proxyAddress(value: string = ''): string {
-  const address = !value || value.includes('://') ? value : `http://${value}`;
-  if (!address || URL.canParse(address)) return address;
-  throw new RefuteError(
-    'input',
-    'HTTPS_PROXY or HTTP_PROXY is not an address. Write it as http://proxy:3128.',
-  );
 }

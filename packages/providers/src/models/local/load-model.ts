@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
-import type { Environment } from '../provider.js';
+import type { Environment } from '../common/provider.js';
 import type { ChatWrapper, Llama, LlamaModel, LlamaRuntime, Sequence } from './llama-types.js';
 import { freeCoreGauge } from './threads.js';
 

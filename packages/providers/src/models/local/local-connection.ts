@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type LLMReply, type LLMRequest, oneLine, RefuteError, toRefuteError } from '@refute/core';
-import type { ModelConnection, ProviderSettings, Readiness } from '../provider.js';
+import type { ModelConnection, ProviderSettings, Readiness } from '../common/provider.js';
 import { generate } from './generate.js';
 import { type LoadedModel, loadModel, readTuning } from './load-model.js';
 import { modelSource } from './model-source.js';
@@ -61,9 +61,13 @@ function connectionTo(loaded: LoadedModel, settings: ProviderSettings): ModelCon
       const checkpoint = (): void => {
         if (isStopped()) throw stopped();
         if (performance.now() < deadline) return;
-        const message = `The local model did not answer within ${timeoutMs / 1000} s. Raise --timeout, or use a smaller model.`;
+        const message = `The local model did not answer within ${timeoutMs / 1000} s.`;
         // A second attempt starts from what this one evaluated.
-        throw new RefuteError('timeout', message, { retryable: true });
+        throw new RefuteError(
+          'timeout',
+          (name) => `${message} Raise ${name('timeout')}, or use a smaller model.`,
+          { retryable: true, setting: 'timeout' },
+        );
       };
       checkpoint();
       return generate(loaded, request, checkpoint);

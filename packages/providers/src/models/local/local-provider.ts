@@ -1,5 +1,11 @@
 import { statSync } from 'node:fs';
-import type { Environment, ModelConnection, Provider, ProviderSettings, Readiness } from '../provider.js';
+import type {
+  Environment,
+  ModelConnection,
+  Provider,
+  ProviderSettings,
+  Readiness,
+} from '../common/provider.js';
 import { modelSource } from './model-source.js';
 
 /** Apache-2.0, 2.5 GB, and trained to answer without a thinking phase, which a grammar leaves no room for. */
@@ -13,6 +19,7 @@ function defaultModel(env: Environment): string {
 export const localProvider: Provider = {
   prefix: 'local',
   standsAlone: true,
+  runsProgram: true,
   defaultModel,
 
   address(env: Environment, model: string): string {

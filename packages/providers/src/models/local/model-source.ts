@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { oneLine, RefuteError } from '@refute/core';
 import { homeFolder } from '../../system/files/user-folders.js';
-import type { Environment } from '../provider.js';
+import type { Environment } from '../common/provider.js';
 
 export interface HubSource {
   repository: string;

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { oneLine, RefuteError, toRefuteError } from '@refute/core';
 import { cacheFolder } from '../../system/files/user-folders.js';
 import { runProcess } from '../../system/process/run-process.js';
-import type { ProviderSettings } from '../provider.js';
+import type { ProviderSettings } from '../common/provider.js';
 import type { GpuType, LlamaRuntime } from './llama-types.js';
 import LOCK from './runtime-lock.json' with { type: 'json' };
 

@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { oneLine, RefuteError } from '@refute/core';
 import { cacheFolder } from '../../system/files/user-folders.js';
-import type { ProviderSettings } from '../provider.js';
+import type { ProviderSettings } from '../common/provider.js';
 import { download, startsAsGguf } from './download.js';
 import type { HubRepository } from './hub.js';
 import { HOW_TO_NAME, type HubSource, isHubFile, type ModelSource } from './model-source.js';

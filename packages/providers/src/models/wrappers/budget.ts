@@ -7,7 +7,7 @@ import {
   RefuteError,
   toRefuteError,
 } from '@refute/core';
-import { unlessAborted } from './waiting.js';
+import { unlessAborted } from '../common/waiting.js';
 
 /** A call starts only with room for a reply this long, or as long as the longest so far. */
 const SHORT_REPLY = 256;
@@ -26,7 +26,10 @@ export class Budget {
   #counted = 0;
 
   constructor(limit: number) {
-    if (!(limit >= 0)) throw new RefuteError('input', 'The budget is a number of tokens, such as 200000.');
+    if (!(limit >= 0))
+      throw new RefuteError('input', 'The budget is a number of tokens, such as 200000.', {
+        setting: 'budget',
+      });
     this.#limit = limit;
   }
 
@@ -77,7 +80,9 @@ export class Budget {
     const left = Math.max(0, this.#limit - this.#spent);
     return new RefuteError(
       'budget',
-      `The budget of ${count(this.#limit, 'token')} has ${count(left, 'token')} left, and this call needs about ${count(needed, 'token')}. Raise --budget.`,
+      (name) =>
+        `The budget of ${count(this.#limit, 'token')} has ${count(left, 'token')} left, and this call needs about ${count(needed, 'token')}. Raise ${name('budget')}.`,
+      { setting: 'budget' },
     );
   }
 }

@@ -93,7 +93,7 @@ test('a file is refused as a cache folder', async () => {
 
 test('a stored cache still answers', async () => {
   const cacheDir = scratchDir();
-  cpSync(new URL('../../fixtures/cache', import.meta.url), cacheDir, { recursive: true });
+  cpSync(new URL('../../../fixtures/cache', import.meta.url), cacheDir, { recursive: true });
   // With a batch file to write, a miss calls nobody.
   const { ask } = await connect(
     {},

@@ -8,7 +8,7 @@ const VERSION = 1;
 const FREE = { promptTokens: 0, completionTokens: 0, calls: 0 };
 
 /** Who answers: all that shapes a reply besides the request. */
-export interface Source {
+export interface ReplySource {
   /** With its prefix. */
   name: string;
   /** As its provider knows it. */
@@ -22,7 +22,7 @@ interface Entry {
   batch?: boolean;
 }
 
-export function cacheKey({ name, address }: Source, { messages, schema }: LLMRequest): string {
+export function cacheKey({ name, address }: ReplySource, { messages, schema }: LLMRequest): string {
   const turns = messages.map(({ role, content }) => [role, content]);
   return sha256(JSON.stringify([VERSION, address, name, turns, schema.name, schema.schema]));
 }
@@ -33,25 +33,29 @@ export function cacheKey({ name, address }: Source, { messages, schema }: LLMReq
  */
 export class ReplyCache {
   readonly #dir: string;
-  #onNotice: ((message: string) => void) | undefined;
+  #onWriteFailure: ((error: RefuteError) => void) | undefined;
 
-  private constructor(dir: string, onNotice?: (message: string) => void) {
+  private constructor(dir: string, onWriteFailure?: (error: RefuteError) => void) {
     this.#dir = dir;
-    this.#onNotice = onNotice;
+    this.#onWriteFailure = onWriteFailure;
   }
 
-  static open(dir: string, onNotice?: (message: string) => void): ReplyCache {
+  static open(dir: string, onWriteFailure?: (error: RefuteError) => void): ReplyCache {
     try {
       mkdirSync(dir, { recursive: true });
       accessSync(dir, constants.R_OK);
     } catch (thrown) {
       const cause = toRefuteError(thrown).message;
-      throw new RefuteError('input', `Cannot use ${dir} as a cache (${cause}). Give --cache a folder.`);
+      throw new RefuteError(
+        'input',
+        (name) => `Cannot use ${dir} as a cache (${cause}). Give ${name('cache')} a folder.`,
+        { setting: 'cache' },
+      );
     }
-    return new ReplyCache(dir, onNotice);
+    return new ReplyCache(dir, onWriteFailure);
   }
 
-  wrap(client: LLMClient, source: Source): LLMClient {
+  wrap(client: LLMClient, source: ReplySource): LLMClient {
     return {
       complete: async (request) => {
         const key = cacheKey(source, request);
@@ -87,7 +91,11 @@ export class ReplyCache {
       replaceFile(path, [JSON.stringify(stored)]);
     } catch (thrown) {
       const cause = toRefuteError(thrown).message;
-      throw new RefuteError('input', `Cannot write to the cache (${cause}). Give --cache a writable folder.`);
+      throw new RefuteError(
+        'input',
+        (name) => `Cannot write to the cache (${cause}). Give ${name('cache')} a writable folder.`,
+        { setting: 'cache' },
+      );
     }
   }
 
@@ -96,8 +104,8 @@ export class ReplyCache {
     try {
       this.write(key, { text });
     } catch (thrown) {
-      this.#onNotice?.(toRefuteError(thrown).message);
-      this.#onNotice = undefined;
+      this.#onWriteFailure?.(toRefuteError(thrown));
+      this.#onWriteFailure = undefined;
     }
   }
 

@@ -2,13 +2,16 @@ import {
   addUsage,
   type LLMClient,
   type LLMReply,
+  type NameSetting,
   NO_USAGE,
-  RefuteError,
+  nameAsFlag,
+  type RefuteError,
   type ReplyUsage,
   toRefuteError,
 } from '@refute/core';
+import { amendError } from '../common/amend-error.js';
+import { sleep } from '../common/waiting.js';
 import { Outage } from './outage.js';
-import { sleep } from './waiting.js';
 
 const FIRST_BACKOFF_MS = 100;
 /** A provider that asks for more is not waited for: the run would seem to hang. */
@@ -21,19 +24,23 @@ const PATIENT_TRIES = 8;
 const COSTLY_TRIES = 2;
 
 /** Shared by the models of one provider, so that a rate limit slows all its calls together. */
-export interface Pace {
+export interface RateLimitPause {
   pausedUntil: number;
 }
 
 /** Makes a call to one model again while its failure may pass. */
-export function withRetry(client: LLMClient, pace: Pace): LLMClient {
+export function withRetry(
+  client: LLMClient,
+  pause: RateLimitPause,
+  name: NameSetting = nameAsFlag,
+): LLMClient {
   const outage = new Outage();
   return {
     async complete(request) {
       const failures: RefuteError[] = [];
       for (;;) {
-        while (pace.pausedUntil > performance.now()) {
-          await sleep(pace.pausedUntil - performance.now(), request.signal);
+        while (pause.pausedUntil > performance.now()) {
+          await sleep(pause.pausedUntil - performance.now(), request.signal);
         }
         outage.throwIfDown();
         try {
@@ -49,13 +56,13 @@ export function withRetry(client: LLMClient, pace: Pace): LLMClient {
           if (waitMs > LONGEST_WAIT_MS) throw tooLongToWait(error, waitMs);
           if (error.code === 'rate-limit') {
             const pauseMs = error.retryAfterMs ?? waitMs;
-            pace.pausedUntil = Math.max(pace.pausedUntil, performance.now() + pauseMs);
+            pause.pausedUntil = Math.max(pause.pausedUntil, performance.now() + pauseMs);
           }
           if (!hasTriesLeft(error, failures, outage)) {
             outage.gaveUp(error);
             throw billedForAll(error, failures);
           }
-          request.onRetry?.({ reason: error.message, waitMs });
+          request.onRetry?.({ reason: error.messageFor(name), waitMs });
           // A timer may fire a millisecond early, which is before the provider said.
           await sleep(waitMs + 1, request.signal);
         }
@@ -75,8 +82,9 @@ function backoff(failures: number): number {
   return FIRST_BACKOFF_MS * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
 }
 
-function tooLongToWait({ code, message }: RefuteError, waitMs: number): RefuteError {
-  return new RefuteError(code, `${message} It asks for a wait of ${Math.round(waitMs / 1000)} s.`);
+function tooLongToWait(error: RefuteError, waitMs: number): RefuteError {
+  const wait = `It asks for a wait of ${Math.round(waitMs / 1000)} s.`;
+  return amendError(error, { retryable: false, word: (name) => `${error.messageFor(name)} ${wait}` });
 }
 
 /** A reply's usage includes the attempts before it that were paid for. */
@@ -91,5 +99,5 @@ function billedForAll(error: RefuteError, failures: readonly RefuteError[]): Ref
   const wasted = failures.flatMap((failure) => failure.usage ?? []);
   return wasted.length === 0
     ? error
-    : new RefuteError(error.code, error.message, { usage: wasted.reduce(addUsage, NO_USAGE) });
+    : amendError(error, { retryable: false, usage: wasted.reduce(addUsage, NO_USAGE) });
 }

@@ -1,5 +1,5 @@
-import type { Complaint } from './complaint.js';
-import { OVERFLOW } from './explain-complaint.js';
+import { OVERFLOW } from './explain-http-error.js';
+import type { HttpError } from './http-error.js';
 
 const FIRST_CAP = 8192;
 const LARGEST_CAP = 32_768;
@@ -8,7 +8,7 @@ const SMALLEST_CAP = 256;
 export type CapName = 'max_tokens' | 'max_completion_tokens';
 
 /** What one model accepts, as learned from its refusals. No list of model names stands behind it. */
-export interface Terms {
+export interface Capabilities {
   readonly format: 'json_schema' | 'json_object' | 'none';
   /** Output tokens to allow, thinking included. */
   readonly cap: number;
@@ -34,7 +34,7 @@ const FORMAT =
 const CAP = /max_(completion_|output_|new_)?tokens|maxOutputTokens/i;
 const TOO_LARGE = /too (large|big|high)|at most|less than|maximum|exceed|range|between|[<>]/i;
 
-export function firstTerms(capName: CapName): Terms {
+export function assumedCapabilities(capName: CapName): Capabilities {
   const other = capName === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
   return {
     format: 'json_schema',
@@ -45,8 +45,8 @@ export function firstTerms(capName: CapName): Terms {
   };
 }
 
-/** Terms that avoid what was refused, or nothing if the complaint is of another kind. Each gives something up for good. */
-export function concede(sent: Terms, { status, message, tags }: Complaint): Terms | undefined {
+/** Capabilities that avoid what was refused, or nothing if the error is of another kind. Each gives something up for good. */
+export function adaptTo(sent: Capabilities, { status, message, tags }: HttpError): Capabilities | undefined {
   const words = `${message} ${tags}`;
   // Some servers report a field that they do not know as their own failure.
   const invalid = status === 400 || status === 422;

@@ -1,5 +1,5 @@
-import type { LLMClient } from '@refute/core';
-import type { Environment } from '../system/environment.js';
+import type { LLMClient, LLMRequest, NameSetting } from '@refute/core';
+import type { Environment } from '../../system/environment.js';
 
 export type { Environment };
 
@@ -20,6 +20,13 @@ export interface ProviderSettings {
   /** Something that the user should read once. */
   onNotice?: (message: string) => void;
   onProgress?: (progress: SetupProgress) => void;
+  /** Spells the settings and variables that notices and errors name. Absent, settings are flags. */
+  nameSetting?: NameSetting;
+}
+
+export interface ConnectionRequest extends LLMRequest {
+  /** Called when the model has read the prompt, which is before any text if it thinks first. */
+  onBegin?: () => void;
 }
 
 /** One model, ready to be asked. It makes one attempt a call; retries, cache and budget wrap it. */
@@ -43,12 +50,20 @@ export interface Readiness {
 export interface Provider {
   /** `openai` in `openai:gpt-6-luna`. */
   prefix: string;
+  /** What messages call it, such as `OpenAI`. */
+  label?: string;
   /** Whether the prefix alone names a model, as `local` does. */
   standsAlone?: boolean;
   /** The model, without the prefix, used when the user names none. '' leaves the choice to the runtime. */
   defaultModel(env: Environment): string;
   /** The variable whose presence makes this provider the default. */
   keyVariable?: string;
+  /** The variable for the key of a server of the user's own, which may need none. */
+  optionalKeyVariable?: string;
+  /** Matches its keys, and no other provider's. */
+  keyShape?: RegExp;
+  /** Whether it runs a program on this machine, which the Action never does. */
+  runsProgram?: boolean;
   /** Where a model is, never with a key: the cache keeps replies from different places apart. */
   address?(env: Environment, model: string): string;
   /** Whether its models can be asked through an OpenAI batch file. */

@@ -7,11 +7,12 @@ import {
   toRefuteError,
   type Usage,
 } from '@refute/core';
-import { connectEndpoint, defaultEndpoint, defaultModelAt } from '../default-endpoint.js';
-import type { ProviderSettings } from '../provider.js';
-import { withLeadCall } from '../wrappers/lead-call.js';
-import { type Pace, withRetry } from '../wrappers/retry.js';
-import { type Endpoint, variable } from './endpoint.js';
+import type { ProviderSettings } from '../common/provider.js';
+import { variable } from '../common/variable.js';
+import type { Endpoint } from '../http/endpoint.js';
+import { withCacheWarming } from '../wrappers/cache-warming.js';
+import { type RateLimitPause, withRetry } from '../wrappers/retry.js';
+import { connectEndpoint, defaultEndpoint, defaultModelAt } from './default-endpoint.js';
 
 export interface OpenRouterOptions {
   /** Goes to `baseUrl`, or else to OpenRouter. */
@@ -30,7 +31,7 @@ export class OpenRouterClient implements LLMClient {
   readonly #endpoint: Endpoint;
   readonly #settings: ProviderSettings;
   readonly #models = new Map<string, Promise<LLMClient>>();
-  readonly #pace: Pace = { pausedUntil: 0 };
+  readonly #pause: RateLimitPause = { pausedUntil: 0 };
   #usage = NO_USAGE;
 
   constructor({ timeoutMs, ...given }: OpenRouterOptions = {}) {
@@ -52,7 +53,7 @@ export class OpenRouterClient implements LLMClient {
   }
 
   async #connect(model: string): Promise<LLMClient> {
-    const client = withLeadCall(await connectEndpoint(this.#endpoint, model, this.#settings));
+    const client = withCacheWarming(await connectEndpoint(this.#endpoint, model, this.#settings));
     const complete = async (request: LLMRequest): Promise<LLMReply> => {
       try {
         const reply = await client.complete(request);
@@ -64,6 +65,6 @@ export class OpenRouterClient implements LLMClient {
         throw thrown;
       }
     };
-    return withRetry({ complete }, this.#pace);
+    return withRetry({ complete }, this.#pause);
   }
 }

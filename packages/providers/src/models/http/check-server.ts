@@ -1,11 +1,11 @@
 import { toRefuteError } from '@refute/core';
-import type { ProviderSettings, Readiness } from '../provider.js';
+import type { ProviderSettings, Readiness } from '../common/provider.js';
 import { addressOf, type Endpoint } from './endpoint.js';
 
-const PROBE_TIMEOUT_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 /** Whether a server that the user has named is up and takes the key. `path` is one that costs nothing. */
-export async function probe(
+export async function checkServer(
   endpoint: Endpoint,
   path: string,
   settings: ProviderSettings,
@@ -13,7 +13,7 @@ export async function probe(
   const { Transport } = await import('./transport.js');
   const transport = new Transport(endpoint, {
     ...settings,
-    timeoutMs: settings.timeoutMs ?? PROBE_TIMEOUT_MS,
+    timeoutMs: settings.timeoutMs ?? TIMEOUT_MS,
   });
   const address = addressOf(endpoint);
   try {

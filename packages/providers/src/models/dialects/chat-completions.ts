@@ -1,8 +1,8 @@
 import type { LLMRequest } from '@refute/core';
 import * as z from 'zod/mini';
-import { type Dialect, markSharedPrefix, type Piece } from '../dialect.js';
-import { amount, lenient } from '../lenient.js';
-import type { CapName, Terms } from '../terms.js';
+import type { Capabilities, CapName } from '../http/capabilities.js';
+import { type Dialect, markSharedPrefix, type ReplyChunk } from '../http/dialect.js';
+import { amount, lenient } from '../http/lenient.js';
 
 export interface ChatOptions {
   capName?: CapName;
@@ -19,13 +19,18 @@ export function chatCompletions(options: ChatOptions = {}): Dialect {
   return {
     path: '/chat/completions',
     capName: options.capName ?? 'max_tokens',
-    body: (request, terms, stream) => chatBody(request, terms, stream, options),
+    body: (request, capabilities, stream) => chatBody(request, capabilities, stream, options),
     read: readChat,
   };
 }
 
-function chatBody(request: LLMRequest, terms: Terms, stream: boolean, options: ChatOptions): object {
-  const { format, cap, capNames, dropped } = terms;
+function chatBody(
+  request: LLMRequest,
+  capabilities: Capabilities,
+  stream: boolean,
+  options: ChatOptions,
+): object {
+  const { format, cap, capNames, dropped } = capabilities;
   const mark = dropped.includes('cache_marks') ? undefined : options.cacheMark;
   const messages = mark ? markSharedPrefix(request, mark) : request.messages;
   const { name, schema } = request.schema;
@@ -46,13 +51,18 @@ function chatBody(request: LLMRequest, terms: Terms, stream: boolean, options: C
 
 const text = lenient(z.string());
 // `reasoning` and `reasoning_content` are left unread: they may hold a draft of another verdict.
-const Said = lenient(
+const ChatMessage = lenient(
   z.object({
     content: lenient(z.union([z.string(), z.array(z.object({ type: text, text }))])),
     refusal: text,
   }),
 );
-const Choice = z.object({ message: Said, delta: Said, finish_reason: text, error: z.optional(z.unknown()) });
+const Choice = z.object({
+  message: ChatMessage,
+  delta: ChatMessage,
+  finish_reason: text,
+  error: z.optional(z.unknown()),
+});
 const Usage = z.object({
   prompt_tokens: amount,
   completion_tokens: amount,
@@ -67,12 +77,12 @@ const Chat = z.object({
   error: z.optional(z.unknown()),
 });
 
-const ENDS = new Map<string, Piece['end']>([
+const ENDS = new Map<string, ReplyChunk['end']>([
   ['length', 'length'],
   ['content_filter', 'refusal'],
 ]);
 
-export function readChat(json: unknown): Piece | undefined {
+export function readChat(json: unknown): ReplyChunk | undefined {
   const chat = Chat.safeParse(json).data;
   const choice = chat?.choices?.[0];
   const reason = choice?.finish_reason;
@@ -92,7 +102,7 @@ export function readChat(json: unknown): Piece | undefined {
   };
 }
 
-function readUsage(usage: z.infer<typeof Usage>): Piece['usage'] {
+function readUsage(usage: z.infer<typeof Usage>): ReplyChunk['usage'] {
   const { prompt_tokens: promptTokens = 0, completion_tokens = 0, total_tokens = 0, cost } = usage;
   return {
     promptTokens,

@@ -2,10 +2,17 @@ import { createReadStream } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname, format, parse, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { count, type LLMRequest, RefuteError, toRefuteError } from '@refute/core';
+import {
+  count,
+  type LLMRequest,
+  type NameSetting,
+  nameAsFlag,
+  RefuteError,
+  toRefuteError,
+} from '@refute/core';
 import { replaceFile } from '../../system/files/replace-file.js';
-import { chatCompletions } from '../http/dialects/chat-completions.js';
-import { firstTerms } from '../http/terms.js';
+import { chatCompletions } from '../dialects/chat-completions.js';
+import { assumedCapabilities } from '../http/capabilities.js';
 
 /** What OpenAI takes in one file, which also holds one model only. */
 const FILE_LIMITS = { requests: 50_000, bytes: 200_000_000 };
@@ -36,7 +43,8 @@ export class BatchRequests {
     if (resultsPath && resolve(resultsPath) === resolve(path)) {
       throw new RefuteError(
         'input',
-        '--batch-out would overwrite the results in --batch-in. Name another file.',
+        (name) => `${name('batchOut')} would overwrite the results in ${name('batchIn')}. Name another file.`,
+        { setting: 'batchOut' },
       );
     }
     await access(dirname(path), constants.W_OK).catch((thrown) => {
@@ -50,7 +58,7 @@ export class BatchRequests {
   add(id: string, request: LLMRequest): void {
     if (this.#ids.has(id)) return;
     this.#ids.add(id);
-    const body = chatCompletions().body(request, firstTerms('max_completion_tokens'), false);
+    const body = chatCompletions().body(request, assumedCapabilities('max_completion_tokens'), false);
     const line = `${JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body })}\n`;
     const bytes = Buffer.byteLength(line);
     let file = this.#files.findLast(({ model }) => model === request.model);
@@ -63,7 +71,7 @@ export class BatchRequests {
   }
 
   /** Writes the files and says what is in them. Those of an earlier round are emptied, so that no call is sent twice. */
-  async write(): Promise<string> {
+  async write(name: NameSetting = nameAsFlag): Promise<string> {
     const files = this.#files.toSorted((a, b) => a.model.localeCompare(b.model));
     try {
       for (const [index, { lines }] of (files.length > 0 ? files : [{ lines: [] }]).entries()) {
@@ -80,7 +88,7 @@ export class BatchRequests {
       ({ model, lines }, index) =>
         `${count(lines.length, 'pending call')} for ${model} to ${this.#pathOf(index)}`,
     );
-    return `Wrote ${written.join('; ')}. Run the batch, then repeat this command with --batch-in RESULTS.`;
+    return `Wrote ${written.join('; ')}. Run the batch, then repeat this command with ${name('batchIn', 'RESULTS')}.`;
   }
 
   /** calls.jsonl, calls.2.jsonl, calls.3.jsonl */
@@ -105,6 +113,7 @@ function cannotWrite(path: string, thrown: unknown): RefuteError {
   const cause = toRefuteError(thrown).message;
   return new RefuteError(
     'input',
-    `Cannot write ${path} (${cause}). Give --batch-out a file in a writable folder.`,
+    (name) => `Cannot write ${path} (${cause}). Give ${name('batchOut')} a file in a writable folder.`,
+    { setting: 'batchOut' },
   );
 }

@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { completion, failure, request, wireServer } from '#testing/model-calls.js';
 import { modelServer } from '#testing/model-server.js';
 import { holds, objects } from '#testing/replies.js';
-import { defaultEndpoint } from '../default-endpoint.js';
+import { defaultEndpoint } from './default-endpoint.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

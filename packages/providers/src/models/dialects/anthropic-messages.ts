@@ -1,21 +1,21 @@
 import type { LLMRequest } from '@refute/core';
 import * as z from 'zod/mini';
-import { type Dialect, markSharedPrefix, type Piece } from '../dialect.js';
-import { amount, lenient } from '../lenient.js';
-import type { Terms } from '../terms.js';
+import type { Capabilities } from '../http/capabilities.js';
+import { type Dialect, markSharedPrefix, type ReplyChunk } from '../http/dialect.js';
+import { amount, lenient } from '../http/lenient.js';
 
 export const anthropicMessages: Dialect = { path: '/v1/messages', capName: 'max_tokens', body, read };
 
-function body(request: LLMRequest, terms: Terms, stream: boolean): object {
-  const messages = terms.dropped.includes('cache_marks')
+function body(request: LLMRequest, capabilities: Capabilities, stream: boolean): object {
+  const messages = capabilities.dropped.includes('cache_marks')
     ? request.messages
     : markSharedPrefix(request, { cache_control: { type: 'ephemeral' } });
   return {
     model: request.model,
-    max_tokens: terms.cap,
+    max_tokens: capabilities.cap,
     system: request.messages.find(({ role }) => role === 'system')?.content,
     messages: messages.filter(({ role }) => role !== 'system'),
-    ...(terms.format === 'json_schema' && {
+    ...(capabilities.format === 'json_schema' && {
       output_config: { format: { type: 'json_schema', schema: request.schema.schema } },
     }),
     ...(stream && { stream }),
@@ -41,14 +41,14 @@ const Event = z.object({
   error: z.optional(z.unknown()),
 });
 
-const ENDS = new Map<string, Piece['end']>([
+const ENDS = new Map<string, ReplyChunk['end']>([
   ['end_turn', 'done'],
   ['stop_sequence', 'done'],
   ['max_tokens', 'length'],
   ['model_context_window_exceeded', 'context'],
 ]);
 
-function read(json: unknown): Piece | undefined {
+function read(json: unknown): ReplyChunk | undefined {
   const event = Event.safeParse(json).data;
   if (event?.error) return { error: event.error };
   if (!event || !(event.content ?? event.message ?? event.delta)) return undefined;
@@ -66,7 +66,7 @@ function read(json: unknown): Piece | undefined {
   };
 }
 
-function readUsage(usage: z.infer<typeof Usage>): Piece['usage'] {
+function readUsage(usage: z.infer<typeof Usage>): ReplyChunk['usage'] {
   const cachedTokens = usage.cache_read_input_tokens ?? 0;
   return {
     promptTokens: (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + cachedTokens,

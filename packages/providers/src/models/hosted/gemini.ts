@@ -5,6 +5,7 @@ export const gemini = /* @__PURE__ */ hostedProvider({
   label: 'Gemini',
   defaultModel: 'gemini-3.8-flash',
   keyVariable: 'GEMINI_API_KEY',
+  keyShape: /^(AIza|AQ\.)/,
   urlVariable: 'GEMINI_BASE_URL',
   defaultUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
   dialect: ({ chatCompletions }) => chatCompletions(),

@@ -5,6 +5,7 @@ export const openai = /* @__PURE__ */ hostedProvider({
   label: 'OpenAI',
   defaultModel: 'gpt-6.1-terra',
   keyVariable: 'OPENAI_API_KEY',
+  keyShape: /^sk-(proj|svcacct)-/,
   urlVariable: 'OPENAI_BASE_URL',
   defaultUrl: 'https://api.openai.com/v1',
   batchable: true,

@@ -1,7 +1,8 @@
-import { RefuteError } from '@refute/core';
-import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from './http/endpoint.js';
-import { probe } from './http/probe.js';
-import type { Environment, ModelConnection, Provider, ProviderSettings } from './provider.js';
+import { type NameSetting, RefuteError } from '@refute/core';
+import type { Environment, ModelConnection, Provider, ProviderSettings } from '../common/provider.js';
+import { variable } from '../common/variable.js';
+import { checkServer } from '../http/check-server.js';
+import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl } from '../http/endpoint.js';
 
 const OPENROUTER = 'https://openrouter.ai/api/v1';
 // A moving alias, so that the default is never a retired model.
@@ -12,14 +13,17 @@ const UNNAMED_MODEL = 'default';
 /** Serves every name without a prefix: the server at `REFUTE_BASE_URL`, or else OpenRouter. */
 export const unprefixed: Provider = {
   prefix: '',
+  label: 'OpenRouter',
   keyVariable: 'OPENROUTER_API_KEY',
+  optionalKeyVariable: 'REFUTE_API_KEY',
+  keyShape: /^sk-or-/,
   batchable: true,
   defaultModel: (env) => (variable(env, 'REFUTE_BASE_URL') ? UNNAMED_MODEL : OPENROUTER_MODEL),
   address: (env) =>
     addressOf({ baseUrl: parseBaseUrl(variable(env, 'REFUTE_BASE_URL') ?? OPENROUTER, 'REFUTE_BASE_URL') }),
   async check(settings) {
     const { env } = settings;
-    if (variable(env, 'REFUTE_BASE_URL')) return probe(defaultEndpoint(env), '/models', settings);
+    if (variable(env, 'REFUTE_BASE_URL')) return checkServer(defaultEndpoint(env), '/models', settings);
     if (variable(env, 'OPENROUTER_API_KEY')) return { ready: true, detail: 'OPENROUTER_API_KEY is set' };
     const cure = 'Set OPENROUTER_API_KEY, or REFUTE_BASE_URL for an OpenAI-compatible server.';
     return { ready: false, detail: 'no key', cure };
@@ -42,8 +46,11 @@ export function defaultEndpoint(
   const keySetting = keyVariable ?? '`apiKey`';
   const key = checkedKey(keyVariable ? variable(env, keyVariable) : apiKey, keySetting);
   if (hosted && !key) {
-    const cure = `Set ${keySetting}, use --local, or set REFUTE_BASE_URL to a server of your own.`;
-    throw new RefuteError('auth', `No API key for OpenRouter. ${cure}`);
+    const cure = (name: NameSetting): string =>
+      `Set ${name(keySetting)}, use ${name('local')}, or set ${name('REFUTE_BASE_URL')} to a server of your own.`;
+    throw new RefuteError('auth', (name) => `No API key for OpenRouter. ${cure(name)}`, {
+      setting: keySetting,
+    });
   }
   const headers = { ...bearer(key), ...(hosted && { 'x-openrouter-title': 'refute' }) };
   return { label: hosted ? 'OpenRouter' : baseUrl.host, baseUrl, urlSetting, key, keySetting, headers };
@@ -58,7 +65,7 @@ export async function connectEndpoint(
   model: string,
   settings: ProviderSettings,
 ): Promise<ModelConnection> {
-  const { httpModel, chatCompletions } = await import('./http/index.js');
+  const { httpModel, chatCompletions } = await import('../dialects/index.js');
   const hosted = isOpenRouter(endpoint);
   const cachesOnceBegun = hosted && /^~?(anthropic|openai)\//.test(model);
   const dialect = chatCompletions({

@@ -10,17 +10,17 @@ const anthropic = ({ url }) =>
 
 test('siblings go once the first reply has begun, not before and not after it ends', async () => {
   const order = [];
-  let lead: ServerResponse;
+  let first: ServerResponse;
   const server = await wireServer(async (_, response, number) => {
     if (number === 1) {
       await setTimeout(200);
       order.push('begun');
-      lead = response.writeHead(200, { 'content-type': 'text/event-stream' });
-      return void lead.write(event({ type: 'message_start', message: {} }));
+      first = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      return void first.write(event({ type: 'message_start', message: {} }));
     }
     order.push('sibling');
     if (number === 3)
-      lead.end(
+      first.end(
         event({ delta: { type: 'text_delta', text: 'ok' } }) + event({ delta: { stop_reason: 'end_turn' } }),
       );
     return [200, MESSAGE];

@@ -1,11 +1,12 @@
+import { variable } from '../common/variable.js';
 import { hostedProvider } from './hosted-provider.js';
-import { variable } from './http/endpoint.js';
 
 export const anthropic = /* @__PURE__ */ hostedProvider({
   prefix: 'anthropic',
   label: 'Anthropic',
   defaultModel: 'claude-sonnet-5-6',
   keyVariable: 'ANTHROPIC_API_KEY',
+  keyShape: /^sk-ant-/,
   urlVariable: 'ANTHROPIC_BASE_URL',
   defaultUrl: 'https://api.anthropic.com',
   cachesOnceBegun: true,

@@ -1,7 +1,8 @@
 import { RefuteError } from '@refute/core';
-import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl, variable } from './http/endpoint.js';
-import { probe } from './http/probe.js';
-import type { Environment, Provider } from './provider.js';
+import type { Environment, Provider } from '../common/provider.js';
+import { variable } from '../common/variable.js';
+import { checkServer } from '../http/check-server.js';
+import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl } from '../http/endpoint.js';
 
 const PORT = '11434';
 /** Diffs are packed to fit this: most models allow it, and an ordinary machine has the memory. */
@@ -11,16 +12,19 @@ const DEFAULT_TIMEOUT_MS = 1_200_000;
 
 export const ollama: Provider = {
   prefix: 'ollama',
+  label: 'Ollama',
+  optionalKeyVariable: 'OLLAMA_API_KEY',
   defaultModel: () => '',
   address: (env) => addressOf(endpointIn(env)),
   async check(settings) {
-    if (variable(settings.env, 'OLLAMA_HOST')) return probe(endpointIn(settings.env), '/api/tags', settings);
+    if (variable(settings.env, 'OLLAMA_HOST'))
+      return checkServer(endpointIn(settings.env), '/api/tags', settings);
     const cure = `ollama:MODEL uses 127.0.0.1:${PORT}. Set OLLAMA_HOST to have it checked.`;
     return { ready: false, detail: 'not checked', cure };
   },
   async connect(model, settings) {
     const context = contextIn(settings.env);
-    const { httpModel, ollamaChat } = await import('./http/index.js');
+    const { httpModel, ollamaChat } = await import('../dialects/index.js');
     return httpModel({
       model,
       endpoint: endpointIn(settings.env),

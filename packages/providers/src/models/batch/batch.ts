@@ -1,10 +1,10 @@
-import { type LLMClient, RefuteError } from '@refute/core';
-import type { Provider, ProviderSettings } from '../provider.js';
+import { type LLMClient, type NameSetting, nameAsFlag, RefuteError } from '@refute/core';
+import type { Provider, ProviderSettings } from '../common/provider.js';
+import { cacheKey, type ReplyCache, type ReplySource } from '../wrappers/cache.js';
 import { BatchRequests } from './batch-requests.js';
 import { readBatchResults } from './batch-results.js';
-import { cacheKey, type ReplyCache, type Source } from './cache.js';
 
-interface BatchOptions extends Pick<ProviderSettings, 'onNotice'> {
+interface BatchOptions extends Pick<ProviderSettings, 'onNotice' | 'nameSetting'> {
   batchIn?: string;
   batchOut?: string;
 }
@@ -12,24 +12,29 @@ interface BatchOptions extends Pick<ProviderSettings, 'onNotice'> {
 /** One round of a run through batch files: results in, and the calls that are still missing out. */
 export class Batch {
   readonly #requests: BatchRequests | undefined;
-  readonly #onNotice: BatchOptions['onNotice'];
+  readonly #options: BatchOptions;
 
-  private constructor(requests: BatchRequests | undefined, onNotice: BatchOptions['onNotice']) {
+  private constructor(requests: BatchRequests | undefined, options: BatchOptions) {
     this.#requests = requests;
-    this.#onNotice = onNotice;
+    this.#options = options;
   }
 
-  static async open(cache: ReplyCache, { batchIn, batchOut, onNotice }: BatchOptions): Promise<Batch> {
+  static async open(cache: ReplyCache, options: BatchOptions): Promise<Batch> {
+    const { batchIn, batchOut, onNotice } = options;
     const requests = batchOut ? await BatchRequests.open(batchOut, batchIn) : undefined;
     if (batchIn) {
       const summary = await readBatchResults(batchIn, cache);
       onNotice?.(summary);
     }
-    return new Batch(requests, onNotice);
+    return new Batch(requests, options);
   }
 
   /** What answers a model's calls when the cache cannot. */
-  async clientFor(provider: Provider, source: Source, connect: () => Promise<LLMClient>): Promise<LLMClient> {
+  async clientFor(
+    provider: Provider,
+    source: ReplySource,
+    connect: () => Promise<LLMClient>,
+  ): Promise<LLMClient> {
     const requests = this.#requests;
     if (!requests) return connect().catch(pendingWithoutKey);
     if (!provider.batchable) {
@@ -37,9 +42,11 @@ export class Batch {
       throw new RefuteError('input', `${source.name} cannot be asked through an OpenAI batch file. ${cure}`);
     }
     // One error for all: 50,000 stack traces take seconds to make.
+    const { nameSetting = nameAsFlag } = this.#options;
     const pending = new RefuteError(
       'pending',
-      'Pending in the batch file. Run the batch, then pass its results to --batch-in.',
+      `Pending in the batch file. Run the batch, then pass its results to ${nameSetting('batchIn')}.`,
+      { setting: 'batchIn' },
     );
     return {
       async complete(request) {
@@ -50,14 +57,15 @@ export class Batch {
   }
 
   async close(): Promise<void> {
-    const summary = await this.#requests?.write();
-    if (summary) this.#onNotice?.(summary);
+    const summary = await this.#requests?.write(this.#options.nameSetting);
+    if (summary) this.#options.onNotice?.(summary);
   }
 }
 
 /** Results can be read with no key, since they may answer every call. */
 function pendingWithoutKey(thrown: unknown): LLMClient {
   if (!(thrown instanceof RefuteError) || thrown.code !== 'auth') throw thrown;
-  const message = `Pending: the batch results hold no reply to this call. Add --batch-out FILE for another round, or make the call now. ${thrown.message}`;
-  return { complete: () => Promise.reject(new RefuteError('pending', message)) };
+  const word = (name: NameSetting): string =>
+    `Pending: the batch results hold no reply to this call. Add ${name('batchOut', 'FILE')} for another round, or make the call now. ${thrown.messageFor(name)}`;
+  return { complete: () => Promise.reject(new RefuteError('pending', word, { setting: 'batchOut' })) };
 }

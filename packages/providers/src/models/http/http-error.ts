@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { lenient } from './lenient.js';
 
 /** A server's account of why it gave no reply, whichever of the many shapes it came in. */
-export class Complaint {
+export class HttpError {
   /** The HTTP status, or the one that an error inside a 200 stands for. */
   readonly status: number;
   readonly message: string;
@@ -13,7 +13,7 @@ export class Complaint {
   readonly shouldRetry: boolean | undefined;
 
   constructor(status: number, body: unknown, headers: Headers = {}) {
-    const fault = faultIn(body);
+    const fault = errorIn(body);
     const { metadata } = fault;
     const tags = [fault.code, fault.type, fault.status, fault.param, metadata?.error_type];
     const details = fault.details === undefined ? '' : JSON.stringify(fault.details);
@@ -28,7 +28,7 @@ export class Complaint {
 type Headers = Record<string, string | string[] | undefined>;
 
 const text = lenient(z.string());
-const Fault = z.object({
+const ErrorBody = z.object({
   message: text,
   code: lenient(z.union([z.string(), z.number()])),
   type: text,
@@ -41,17 +41,17 @@ const Fault = z.object({
 });
 const Envelope = z.object({ error: z.optional(z.unknown()), detail: z.optional(z.unknown()) });
 // How Python servers report a field: {"loc":["body","max_tokens"],"msg":"Extra inputs are not permitted"}
-const FieldFault = z.object({ loc: z.array(z.unknown()), msg: z.string() });
+const FieldError = z.object({ loc: z.array(z.unknown()), msg: z.string() });
 
-function faultIn(body: unknown, depth: number = 0): Partial<z.infer<typeof Fault>> {
+function errorIn(body: unknown, depth: number = 0): Partial<z.infer<typeof ErrorBody>> {
   if (typeof body === 'string') return { message: body };
   if (depth > 4) return {};
-  if (Array.isArray(body)) return faultIn(body[0], depth + 1);
-  const field = FieldFault.safeParse(body).data;
+  if (Array.isArray(body)) return errorIn(body[0], depth + 1);
+  const field = FieldError.safeParse(body).data;
   if (field) return { message: `${field.loc.join('.')}: ${field.msg}` };
   const { error, detail } = Envelope.safeParse(body).data ?? {};
   const inner = error ?? detail;
-  return inner ? faultIn(inner, depth + 1) : (Fault.safeParse(body).data ?? {});
+  return inner ? errorIn(inner, depth + 1) : (ErrorBody.safeParse(body).data ?? {});
 }
 
 function innerStatus(code: string | number | undefined, tags: string): number {

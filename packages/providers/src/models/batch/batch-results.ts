@@ -13,10 +13,10 @@ import {
   toRefuteError,
 } from '@refute/core';
 import * as z from 'zod/mini';
-import { Complaint } from '../http/complaint.js';
-import { readChat } from '../http/dialects/chat-completions.js';
+import { readChat } from '../dialects/chat-completions.js';
+import { HttpError } from '../http/http-error.js';
 import { amount, jsonOrText, lenient } from '../http/lenient.js';
-import type { ReplyCache } from './cache.js';
+import type { ReplyCache } from '../wrappers/cache.js';
 
 const unknown = z.optional(z.unknown());
 // The id becomes a file name, so nothing but a cache key will do.
@@ -45,7 +45,11 @@ export async function readBatchResults(path: string, cache: ReplyCache): Promise
       continue;
     }
     if (line.method && !line.response && !line.error) {
-      throw new RefuteError('input', `${path} holds requests. Give --batch-in the results of running them.`);
+      throw new RefuteError(
+        'input',
+        (name) => `${path} holds requests. Give ${name('batchIn')} the results of running them.`,
+        { setting: 'batchIn' },
+      );
     }
     const result = resultOf(line);
     if ('failure' in result) {
@@ -57,8 +61,12 @@ export async function readBatchResults(path: string, cache: ReplyCache): Promise
     usage = addUsage(usage, result.usage);
   }
   if (usage.calls + failures.count === 0) {
-    const cure = 'Give --batch-in the JSONL output of a batch that --batch-out wrote.';
-    throw new RefuteError('input', `${path} holds no batch results. ${cure}`);
+    throw new RefuteError(
+      'input',
+      (name) =>
+        `${path} holds no batch results. Give ${name('batchIn')} the JSONL output of a batch that ${name('batchOut')} wrote.`,
+      { setting: 'batchIn' },
+    );
   }
   const tokens = count(usage.promptTokens + usage.completionTokens, 'token');
   return [
@@ -75,8 +83,8 @@ function resultOf({ response, error }: z.infer<typeof Line>): Result {
   // Older vLLM has the completion itself in `response`.
   const body = response?.body ?? response;
   const piece = readChat(body);
-  const fault = error || piece?.error || ((response?.status_code ?? 200) >= 300 && body);
-  if (fault) return { failure: new Complaint(200, fault).message || 'no reason given' };
+  const failure = error || piece?.error || ((response?.status_code ?? 200) >= 300 && body);
+  if (failure) return { failure: new HttpError(200, failure).message || 'no reason given' };
   if (piece?.refusal || piece?.end === 'refusal') return { failure: 'the model declined to answer' };
   if (piece?.end === 'length') return { failure: 'the output budget ran out' };
   if (!piece?.text?.trim()) return { failure: 'no reply' };
@@ -97,7 +105,8 @@ async function* linesOf(path: string): AsyncGenerator<string> {
     const cause = toRefuteError(thrown).message;
     throw new RefuteError(
       'input',
-      `Cannot read ${path} (${cause}). Give --batch-in a file of batch results.`,
+      (name) => `Cannot read ${path} (${cause}). Give ${name('batchIn')} a file of batch results.`,
+      { setting: 'batchIn' },
     );
   }
 }

@@ -1,7 +1,7 @@
 import { estimateTokens } from '@refute/core';
 import * as z from 'zod/mini';
-import type { Dialect, Piece } from '../dialect.js';
-import { amount, lenient } from '../lenient.js';
+import type { Dialect, ReplyChunk } from '../http/dialect.js';
+import { amount, lenient } from '../http/lenient.js';
 
 const SMALLEST_CONTEXT = 8192;
 const REPLY_ROOM = 4096;
@@ -41,7 +41,7 @@ const Chat = z.object({
   error: z.optional(z.unknown()),
 });
 
-function read(json: unknown): Piece | undefined {
+function read(json: unknown): ReplyChunk | undefined {
   const chat = Chat.safeParse(json).data;
   if (chat?.error) return { error: chat.error };
   if (!chat?.done) return chat?.message && { text: chat.message.content };

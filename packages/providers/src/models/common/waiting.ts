@@ -1,8 +1,5 @@
 import { RefuteError } from '@refute/core';
 
-/** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 const waiters = new WeakMap<AbortSignal, Set<() => void>>();
 
 /** A run's calls share one signal, and Node warns of a leak past ten listeners: so they share a listener. */

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { completion, connect, failure, request, sendEvents, wireServer } from '#testing/model-calls.js';
-import { Complaint } from './complaint.js';
+import { HttpError } from '../http/http-error.js';
 import { anthropicMessages, chatCompletions, ollamaChat } from './index.js';
 
 const delta = (content, finish_reason = null) => ({ choices: [{ delta: { content }, finish_reason }] });
@@ -90,10 +90,10 @@ test.each([
   ['a garbled event', (response) => sendEvents(response, [delta('par')], 'data: {"cho\n\ndata: [DONE]\n\n')],
   ['an error event', (response) => sendEvents(response, [delta('partial'), { error: { code: 503 } }])],
   ['bytes that are not HTTP', (response) => void response.socket.end('garbage\r\n\r\n')],
-])('%s is no reply, and the call is made again', async (_, fault) => {
+])('%s is no reply, and the call is made again', async (_, error) => {
   const retries = [];
   const { reply } = await askServer(
-    (_, response, number) => (number === 1 ? fault(response) : [200, completion('ok')]),
+    (_, response, number) => (number === 1 ? error(response) : [200, completion('ok')]),
     request('?', { onRetry: (retry) => retries.push(retry) }),
   );
   expect((await reply).text).toBe('ok');
@@ -170,7 +170,7 @@ test('no JSON makes a reader throw, or gives text that is not a string', () => {
       for (const dialect of [chatCompletions(), anthropicMessages, ollamaChat(undefined)]) {
         expect(typeof (dialect.read(json)?.text ?? '')).toBe('string');
       }
-      expect(new Complaint(200, json).status).toBeGreaterThanOrEqual(400);
+      expect(new HttpError(200, json).status).toBeGreaterThanOrEqual(400);
     }),
     { numRuns: 1000 },
   );
