@@ -1,4 +1,4 @@
-import type { ReplyUsage } from './llm/client.js';
+import type { ReplyUsage } from './usage.js';
 
 export type ErrorCode =
   /** A wrong option, or input that cannot be read. */

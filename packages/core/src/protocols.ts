@@ -1,74 +1,66 @@
-import type { AdversarializeReport } from './adversarialize/adversarialize-report.js';
+// The one table of protocols. A new one is listed here, and exported from index.ts.
+import { type AdversarializeReport, adversarializeStanding } from './adversarialize/adversarialize-report.js';
+import { adversarializeSarif } from './adversarialize/adversarialize-sarif.js';
 import { adversarializeView } from './adversarialize/adversarialize-view.js';
-import { RefuteError } from './errors.js';
-import { isObject, tryParseJson } from './json.js';
-import type { PanelReport } from './panel/panel-report.js';
-import { dryRunView, panelView } from './panel/panel-view.js';
-import type { DryRunReport } from './run/dry-run.js';
-import type { SparReport } from './spar/spar-report.js';
+import { type DryRunReport, dryRunView } from './dry-run.js';
+import { type PanelReport, type PanelResult, panelStanding } from './panel/panel-report.js';
+import { panelSarif } from './panel/panel-sarif.js';
+import { panelView } from './panel/panel-view.js';
+import { type SparReport, sparStanding } from './spar/spar-report.js';
+import { sparSarif } from './spar/spar-sarif.js';
 import { sparView } from './spar/spar-view.js';
-import type { VerifyReport } from './verify/verify-report.js';
+import type { Finding } from './targets/findings/finding.js';
+import { type VerifiedFinding, type VerifyReport, verifyStanding } from './verify/verify-report.js';
+import { verifySarif } from './verify/verify-sarif.js';
 import { verifyView } from './verify/verify-view.js';
-import { renderMarkdown } from './view/render-markdown.js';
-import { type ReportView, viewBlocks } from './view/view.js';
+import type { SarifFindings } from './view/sarif-log.js';
+import type { FullView } from './view/view.js';
+
+declare module './run/events.js' {
+  interface ProtocolTypes {
+    panel: { report: PanelReport; result: PanelResult; event: never };
+    verify: { report: VerifyReport; result: VerifiedFinding; event: never };
+    spar: { report: SparReport; result: SparReport['findings' | 'pruned'][number]; event: never };
+    adversarialize: { report: AdversarializeReport; result: AdversarializeReport; event: never };
+    dryRun: { report: DryRunReport; result: never; event: never };
+  }
+}
 
 /** What a protocol returns: plain JSON, which can be saved and shown later. */
 export type Report = PanelReport | VerifyReport | SparReport | AdversarializeReport | DryRunReport;
 
-export function viewReport(report: Report): ReportView {
-  if ('estimate' in report) return dryRunView(report);
-  switch (report.command) {
-    case 'adversarialize':
-      return adversarializeView(report);
-    case 'panel':
-      return panelView(report);
-    case 'spar':
-      return sparView(report);
-    case 'verify':
-      return verifyView(report);
-  }
+interface Protocol<R> {
+  view(report: R): FullView;
+  sarif(report: R): SarifFindings;
+  standing(report: R): Finding[];
+  /** Whether its SARIF results are the findings that it was given, so that they can go back into their log. */
+  annotatesInput?: boolean;
 }
 
-/** Throws unless a viewer will find all that it reads: what is rendered, the list of entries, and a panel's votes. */
-function requireViewable(report: Report): void {
-  const view = viewReport(report);
-  renderMarkdown(viewBlocks(view));
-  const entries = view.sections.flatMap((section) => section.entries);
-  const results = report.command === 'panel' && !('estimate' in report) ? report.results : [];
-  const texts = [
-    ...entries.flatMap(({ outcome, tone, title, summary }) => [outcome, tone, title, summary]),
-    ...results
-      .flatMap(({ votes }) => votes)
-      .flatMap(({ lens, model, status, severity, reasoning, killShot, error, ruling }) => [
-        ...[lens, model, status, severity, reasoning, killShot ?? '', error ?? ''],
-        ...(ruling ? [ruling.verdict, ruling.rationale] : []),
-      ]),
-  ];
-  if (texts.some((text) => typeof text !== 'string')) throw new TypeError('A text is missing.');
+type Finished = Exclude<Report, DryRunReport>;
+
+const PROTOCOLS: { [R in Finished as R['command']]: Protocol<R> } = {
+  panel: { view: panelView, sarif: panelSarif, standing: panelStanding },
+  verify: { view: verifyView, sarif: verifySarif, standing: verifyStanding, annotatesInput: true },
+  spar: { view: sparView, sarif: sparSarif, standing: sparStanding, annotatesInput: true },
+  adversarialize: { view: adversarializeView, sarif: adversarializeSarif, standing: adversarializeStanding },
+};
+
+const DRY_RUN: Protocol<DryRunReport> = {
+  view: dryRunView,
+  sarif: () => ({ items: [], warnings: ['A dry run: nothing was reviewed.'] }),
+  standing: () => [],
+};
+
+export function protocolOf(report: Report): Protocol<Report> {
+  return 'estimate' in report ? DRY_RUN : PROTOCOLS[report.command];
 }
 
-/** Reads a saved report. */
-export function parseReport(text: string): Report {
-  const saved = tryParseJson(text);
-  if (!isObject(saved) || typeof saved.schemaVersion !== 'number') {
-    throw new RefuteError(
-      'input',
-      'That is broken JSON, or not a refute report. Save one with --json -o FILE.',
-    );
-  }
-  if (saved.schemaVersion !== 1) {
-    throw new RefuteError(
-      'input',
-      `The report has format version ${saved.schemaVersion}. Update refute to read it.`,
-    );
-  }
-  const report = saved as unknown as Report;
-  try {
-    requireViewable(report);
-  } catch (cause) {
-    throw new RefuteError('input', 'The report is damaged: a field is missing or of the wrong type.', {
-      cause,
-    });
-  }
-  return report;
+export function viewReport(report: Report): FullView {
+  return protocolOf(report).view(report);
+}
+
+/** What stands in a report, as findings that another command can take. */
+export function standingFindings(report: Report): Finding[] {
+  return protocolOf(report).standing(report);
 }

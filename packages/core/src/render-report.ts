@@ -1,7 +1,7 @@
-import { type Report, viewReport } from './protocols.js';
-import { reportSarif } from './report-sarif.js';
+import { protocolOf, type Report, viewReport } from './protocols.js';
 import { renderMarkdown } from './view/render-markdown.js';
 import { renderText } from './view/render-text.js';
+import { sarifLog } from './view/sarif-log.js';
 import { viewBlocks } from './view/view.js';
 
 export type ReportFormat = 'text' | 'json' | 'markdown' | 'sarif';
@@ -13,6 +13,15 @@ export function renderJson(value: unknown): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   return `${escaped}\n`;
+}
+
+function reportSarif(report: Report, source?: unknown): object {
+  const protocol = protocolOf(report);
+  const { items, warnings } = protocol.sarif(report);
+  const successful = !('estimate' in report) && !report.stopped && viewReport(report).status !== 'no-verdict';
+  const stopped = report.stopped ? [report.stopped.message] : [];
+  const content = { items, warnings: [...stopped, ...warnings], successful };
+  return sarifLog(content, protocol.annotatesInput ? source : undefined);
 }
 
 /** `sarifSource` is the SARIF log that the findings came from (`FindingSet.document`), to write verdicts into. */

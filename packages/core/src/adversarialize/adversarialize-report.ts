@@ -1,5 +1,6 @@
-import type { RunSummary } from '../run/run.js';
+import type { RunSummary } from '../run-summary.js';
 import type { FileStat, OmittedFile } from '../targets/diff/diff-file.js';
+import type { Finding } from '../targets/findings/finding.js';
 import type { Location } from '../targets/target.js';
 import type { CommandResult } from './worktree.js';
 
@@ -57,4 +58,15 @@ export interface AdversarializeReport extends RunSummary {
   /** All the work, finished or not. `file` is where it was saved. */
   patch: { text: string; files: FileStat[]; file: string | null; applied: boolean };
   models: Record<AdversarializeRole, string>;
+}
+
+/** The findings on the work that the judge did not reject. */
+export function adversarializeStanding({ findings }: AdversarializeReport): Finding[] {
+  return findings
+    .filter(({ ruling }) => ruling === 'accepted' || ruling === 'unresolved')
+    .map(({ problem, fix, location }) => ({
+      title: problem,
+      description: fix && `Suggested fix: ${fix}`,
+      location: location ?? undefined,
+    }));
 }

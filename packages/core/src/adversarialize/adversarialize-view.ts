@@ -2,7 +2,15 @@ import type { FileStat } from '../targets/diff/diff-file.js';
 import { describePlace } from '../targets/target.js';
 import { clip, count, oneLine } from '../text.js';
 import { describeCounts, distinctProblems, omittedBlocks, summaryBlocks } from '../view/common-blocks.js';
-import { type Block, field, type ReportEntry, type ReportView, type Tone } from '../view/view.js';
+import {
+  type Block,
+  type FullView,
+  field,
+  type Headline,
+  headlineBlock,
+  type ReportEntry,
+  type Tone,
+} from '../view/view.js';
 import type {
   AdversarializeReport,
   CheckResult,
@@ -24,14 +32,15 @@ const FATES = {
   kept: 'still in the patch',
 };
 
-const verbatim = (text: string): Block[] => (text.trim() ? [{ kind: 'verbatim', text: text.trimEnd() }] : []);
+const verbatim = (text: string): Block[] =>
+  text.trim() ? [{ kind: 'verbatim', role: 'code', text: text.trimEnd() }] : [];
 
 function describeFiles(files: readonly FileStat[]): string {
   return files.map(({ path, added, removed }) => `${path} (+${added} -${removed})`).join(', ') || 'no file';
 }
 
 function entry(outcome: string, tone: Tone, title: string, summary: string, blocks: Block[]): ReportEntry {
-  const heading: Block = { kind: 'heading', level: 3, text: `${outcome}: ${title}`, tone };
+  const heading: Block = { kind: 'heading', role: 'headline', level: 3, text: `${outcome}: ${title}`, tone };
   return { outcome, tone, title, summary: oneLine(summary, 300), blocks: [heading, ...blocks] };
 }
 
@@ -42,17 +51,17 @@ function workEntry(role: string, { report, files }: Work): ReportEntry {
 function findingEntry({ id, location, problem, fix, ruling, reason }: JudgedFinding): ReportEntry {
   const title = oneLine(problem, 120);
   return entry(ruling, TONES[ruling], `${id} ${title}`, reason, [
-    ...field('Location', describePlace(location, undefined)),
-    ...field('Problem', title === problem ? '' : problem),
-    ...field('Suggested fix', fix),
-    ...field('Judge', reason),
+    ...field('location', 'Location', describePlace(location, undefined)),
+    ...field('explanation', 'Problem', title === problem ? '' : problem),
+    ...field('fix', 'Suggested fix', fix),
+    ...field('ruling', 'Judge', reason),
   ]);
 }
 
 function extraEntry({ path, diff, reason, fate }: Extra): ReportEntry {
   const tone = fate === 'kept' ? 'warning' : 'quiet';
   return entry('extra', tone, `${path}, ${FATES[fate]}`, reason, [
-    ...field('Judge', reason),
+    ...field('ruling', 'Judge', reason),
     ...verbatim(diff),
   ]);
 }
@@ -80,9 +89,9 @@ function patchBlocks({ patch: { files, file, applied } }: AdversarializeReport):
   if (files.length === 0) return [];
   const cure = file ? " To take it, run git apply on the patch in the repository's top folder." : '';
   return [
-    ...field('Changes', describeFiles(files)),
-    ...field('Patch', file),
-    ...field('Applied', applied ? 'yes' : `no, your files are as they were.${cure}`),
+    ...field('changes', 'Changes', describeFiles(files)),
+    ...field('patch', 'Patch', file),
+    ...field('note', 'Applied', applied ? 'yes' : `no, your files are as they were.${cure}`),
   ];
 }
 
@@ -93,24 +102,28 @@ export function adversarializeEntry(report: AdversarializeReport): ReportEntry {
   return entry(outcome, OUTCOMES[outcome][2], oneLine(task, 200), summary, patchBlocks(report));
 }
 
-export function adversarializeView(report: AdversarializeReport): ReportView {
+export function adversarializeView(report: AdversarializeReport): FullView {
   const { worker, findings, reconciler, checks, patch, error } = report;
   const [status, verdict, tone] = OUTCOMES[report.outcome];
   const warnings = warningsOf(report);
   const isOpen = warnings.length > 0 || findings.some(({ ruling }) => TONES[ruling] === 'warning');
   const text = `${verdict}: ${describeResult(report)}`;
+  const headline: Headline = { text, tone: isOpen && tone === 'good' ? 'warning' : tone };
   const shown = verbatim(clip(patch.text, MAX_PATCH_LENGTH));
-  const folded: Block[] = patch.text ? [{ kind: 'details', summary: 'The patch', blocks: shown }] : [];
+  const folded: Block[] = patch.text
+    ? [{ kind: 'details', role: 'changes', summary: 'The patch', blocks: shown }]
+    : [];
   const entriesOf = (areQuestions: boolean): ReportEntry[] =>
     findings.filter(({ ruling }) => (ruling === 'question') === areQuestions).map(findingEntry);
   return {
     status,
     problems: distinctProblems(report, [error]),
+    headline,
     head: [
-      { kind: 'heading', level: 1, text, tone: isOpen && tone === 'good' ? 'warning' : tone },
-      ...field('Task', oneLine(report.task, 300)),
-      ...field('Error', error, 'bad'),
-      ...warnings.flatMap((warning) => field('Note', warning, 'warning')),
+      headlineBlock(headline),
+      ...field('target', 'Task', oneLine(report.task, 300)),
+      ...field('error', 'Error', error, 'bad'),
+      ...warnings.flatMap((warning) => field('note', 'Note', warning, 'warning')),
       ...patchBlocks(report),
     ],
     sections: [

@@ -1,24 +1,25 @@
 import { inquiryInstructions } from '../evidence/inquiry-prompt.js';
 import { investigate } from '../evidence/investigate.js';
-import { LOOKUPS_SCHEMA, type Lookup, readLookups } from '../evidence/lookups.js';
+import { LOOKUPS_SCHEMA, readLookups } from '../evidence/lookups.js';
 import { choiceOf, isObject, lineOf, textOf } from '../json.js';
 import { fence } from '../llm/fence.js';
 import { unusable } from '../llm/parse-reply.js';
 import { arrayOf, enumOf, INTEGER, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
+import type { Lookup } from '../run/statements.js';
 import type { Target } from '../targets/target.js';
 import type { JudgedFinding } from './adversarialize-report.js';
-import { type Job, note, speakerOf } from './job.js';
+import { type Context, note, speakerOf } from './context.js';
 
 const BRIEF = `You are the adversary. A worker was given a task, and reports on it. Trust the diff, not the report. Find where the work is wrong, breaks something, leaves part of the task undone or goes beyond it. Give concrete faults only, never matters of taste. If the work is sound, give no findings. A finding is "about" the "task" when the task itself is unclear or mistaken, so that only the user can settle it.`;
 const SHAPE =
   '{"lookups": [], "explanation": brief, "findings": [{"file", "line", "problem", "fix", "about": "work"|"task"}]}';
 const SUBJECTS = ['work', 'task'] as const;
 
-export interface Charge extends Pick<JudgedFinding, 'location' | 'problem' | 'fix'> {
+export interface Fault extends Pick<JudgedFinding, 'location' | 'problem' | 'fix'> {
   aboutTask: boolean;
 }
 
-function readCharge(entry: unknown): Charge {
+function readFault(entry: unknown): Fault {
   if (!isObject(entry) || !textOf(entry.problem)) throw unusable('every finding needs a "problem"');
   const file = textOf(entry.file);
   return {
@@ -29,7 +30,7 @@ function readCharge(entry: unknown): Charge {
   };
 }
 
-const FINDINGS: ReplyFormat<{ lookups: Lookup[]; findings: Charge[] }> = {
+const FINDINGS: ReplyFormat<{ lookups: Lookup[]; findings: Fault[] }> = {
   name: 'findings',
   schema: objectOf({
     lookups: LOOKUPS_SCHEMA,
@@ -42,12 +43,12 @@ const FINDINGS: ReplyFormat<{ lookups: Lookup[]; findings: Charge[] }> = {
     const lookups = readLookups(answer.lookups);
     const findings = answer.findings ?? (lookups.length > 0 ? [] : undefined);
     if (!Array.isArray(findings)) throw unusable('"findings" must be a list');
-    return { lookups, findings: findings.map(readCharge) };
+    return { lookups, findings: findings.map(readFault) };
   },
 };
 
 /** What the adversary and the judge both see. `part` is absent when there is no diff to show. */
-export function presentWork({ report: { task, worker, checks, omitted } }: Job, part?: Target): string {
+export function presentWork({ report: { task, worker, checks, omitted } }: Context, part?: Target): string {
   const [check] = checks;
   const unseen = part?.unseen ?? omitted.map(({ path, reason }) => `${path} (${reason})`).join('\n');
   return [
@@ -64,21 +65,21 @@ export function presentWork({ report: { task, worker, checks, omitted } }: Job, 
 }
 
 /** The adversary has look-ups and no edits. It rejects unless it gives a final answer. */
-export async function attack(job: Job, part?: Target): Promise<Charge[]> {
-  const { workspace } = job.worktree;
-  const { findings } = await investigate(job.run, speakerOf(job, 'adversary'), {
+export async function attack(context: Context, part?: Target): Promise<Fault[]> {
+  const { workspace } = context.worktree;
+  const { findings } = await investigate(context.run, speakerOf(context, 'adversary'), {
     messages: [
       { role: 'system', content: inquiryInstructions(BRIEF, SHAPE, { workspace }) },
-      { role: 'user', content: presentWork(job, part) },
+      { role: 'user', content: presentWork(context, part) },
     ],
     format: FINDINGS,
     workspace,
-    onCap: () => note(job, 'The adversary reached its cap of look-ups.'),
+    onCap: () => note(context, 'The adversary reached its cap of look-ups.'),
     async check(reply) {
       if (reply.findings.length === 0 && reply.lookups.length > 0)
         throw unusable('it asks for more look-ups; send "lookups": [] with the final findings');
       return reply;
     },
   });
-  return [...new Map(findings.map((charge) => [JSON.stringify(charge), charge])).values()];
+  return [...new Map(findings.map((fault) => [JSON.stringify(fault), fault])).values()];
 }

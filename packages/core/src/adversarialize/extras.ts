@@ -3,8 +3,8 @@ import { fence } from '../llm/fence.js';
 import type { DiffFile } from '../targets/diff/diff-file.js';
 import { formatFile } from '../targets/diff/format-diff.js';
 import { clip } from '../text.js';
-import { changesSince, type Job } from './job.js';
-import { judge } from './review.js';
+import { type Context, changesSince } from './context.js';
+import { judge } from './review-work.js';
 
 const BRIEF = `You are a neutral judge. A reconciler was told to fix the accepted findings and nothing else. Each item is one change from its real diff. Uphold a change that fixes an accepted finding, or that such a fix needs. Overrule a change that holds anything else, however good it is.`;
 const MAX_CHANGE_LENGTH = 3000;
@@ -12,14 +12,14 @@ const MAX_CHANGE_LENGTH = 3000;
 const MAX_HUNKS = 40;
 
 /** A piece of the reconciler's diff that can be reverted by itself. With no hunks, it is the whole file. */
-export interface Change extends Pick<DiffFile, 'path' | 'hunks'> {
+export interface DiffPiece extends Pick<DiffFile, 'path' | 'hunks'> {
   id: string;
   text: string;
   /** The same for the same change, wherever in the file later edits move it. */
   key: string;
 }
 
-function split(file: DiffFile, byHunk: boolean): Array<Omit<Change, 'id'>> {
+function split(file: DiffFile, byHunk: boolean): Array<Omit<DiffPiece, 'id'>> {
   const isWhole = !byHunk || file.status || file.notes?.length || file.hunks.length === 0;
   return (isWhole ? [file.hunks] : file.hunks.map((hunk) => [hunk])).map((hunks) => ({
     path: file.path,
@@ -31,13 +31,13 @@ function split(file: DiffFile, byHunk: boolean): Array<Omit<Change, 'id'>> {
 
 /** Rules on each change since `from`. One that `earlier` holds keeps its ruling, so asking again cannot clear it. */
 export async function judgeChanges(
-  job: Job,
+  context: Context,
   from: string,
   accepted: string,
-  earlier: ReadonlyArray<Examined<Change>> = [],
-): Promise<Array<Examined<Change>>> {
+  earlier: ReadonlyArray<Examined<DiffPiece>> = [],
+): Promise<Array<Examined<DiffPiece>>> {
   // With no context, an extra beside a fix is a hunk of its own.
-  const files = await changesSince(job, from, 0);
+  const files = await changesSince(context, from, 0);
   const byHunk = files.flatMap(({ hunks }) => hunks).length <= MAX_HUNKS;
   const changes = files
     .flatMap((file) => split(file, byHunk))
@@ -53,5 +53,5 @@ export async function judgeChanges(
   });
   const fresh = changes.filter(({ key }) => !known.has(key));
   const subject = `The accepted findings:\n${fence('findings', accepted)}`;
-  return [...settled, ...(await judge(job, fresh, { brief: BRIEF, subject }))];
+  return [...settled, ...(await judge(context, fresh, { brief: BRIEF, subject }))];
 }

@@ -3,27 +3,27 @@ import { excerptAt } from '../evidence/excerpt.js';
 import { fence } from '../llm/fence.js';
 import { count } from '../text.js';
 import type { AdversarializeReport, Extra, JudgedFinding } from './adversarialize-report.js';
-import { type Change, judgeChanges } from './extras.js';
-import { changesSince, type Job, note, say, snapshot, statsOf } from './job.js';
-import { findingAsItem, requireHeard } from './review.js';
+import { type Context, changesSince, note, say, snapshot, statsOf } from './context.js';
+import { type DiffPiece, judgeChanges } from './extras.js';
+import { findingAsItem, requireHeard } from './review-work.js';
 import { write } from './write.js';
 
 const BRIEF = `A worker has done a task in this repository, and a judge has accepted findings against the result. Fix those findings and nothing else: no tidying, no improvements. In "report", say what you changed for each. If the worker's result was an answer, give the corrected answer in "report".`;
 
-const isExtra = ({ ruling }: Examined<Change>): boolean => ruling.verdict === 'overruled';
+const isExtra = ({ ruling }: Examined<DiffPiece>): boolean => ruling.verdict === 'overruled';
 
-function extraOf({ item, ruling }: Examined<Change>, fate: Extra['fate']): Extra {
+function extraOf({ item, ruling }: Examined<DiffPiece>, fate: Extra['fate']): Extra {
   return { path: item.path, diff: item.text, reason: ruling.rationale, fate };
 }
 
 /** The reconciler sees the worker's report and the accepted findings. Its extras go back to it once. */
 export async function reconcile(
-  job: Job,
+  context: Context,
   accepted: readonly JudgedFinding[],
   enter: (role: 'reconciler' | 'judge') => void,
 ): Promise<void> {
-  const { worktree, report } = job;
-  const from = await snapshot(job);
+  const { worktree, report } = context;
+  const from = await snapshot(context);
   const items = accepted.map(findingAsItem);
   const listed = items.map(({ id, text }) => `${id}: ${text}`).join('\n\n');
   const result: NonNullable<AdversarializeReport['reconciler']> = { report: '', files: [], extras: [] };
@@ -38,21 +38,21 @@ export async function reconcile(
       ...more,
     ].join('\n\n');
     const shown = code.map((excerpt) => fence('code', excerpt));
-    const text = await write(job, { role: 'reconciler', brief: BRIEF, request, code: shown });
+    const text = await write(context, { role: 'reconciler', brief: BRIEF, request, code: shown });
     result.report = `${result.report}\n\n${text}`.trim();
-    result.files = statsOf(await changesSince(job, from));
+    result.files = statsOf(await changesSince(context, from));
     report.reconciler = result;
-    say(job, 'reconciler', { round, verdict: `${count(result.files.length, 'file')} changed`, text });
+    say(context, 'reconciler', { round, verdict: `${count(result.files.length, 'file')} changed`, text });
   };
-  const inspect = async (round: number, earlier?: Examined<Change>[]): Promise<Examined<Change>[]> => {
+  const inspect = async (round: number, earlier?: Examined<DiffPiece>[]): Promise<Examined<DiffPiece>[]> => {
     enter('judge');
-    const examined = await judgeChanges(job, from, listed, earlier);
+    const examined = await judgeChanges(context, from, listed, earlier);
     requireHeard(examined);
     const extras = examined.filter(isExtra);
     const text = extras.map(({ item, ruling }) => `${item.path}: ${ruling.rationale}`).join('\n');
     const verdict = count(extras.length, 'extra change');
     if (examined.length > 0)
-      say(job, 'judge', { round, verdict, text: text || 'No extra change was found.' });
+      say(context, 'judge', { round, verdict, text: text || 'No extra change was found.' });
     return examined;
   };
 
@@ -80,7 +80,7 @@ export async function reconcile(
       remaining.map(({ item }) => item),
     );
     note(
-      job,
+      context,
       'The reconciler reached its cap of one return with extra changes left, so refute reverted them.',
     );
   }
@@ -89,5 +89,5 @@ export async function reconcile(
     ...remaining.map((each) => extraOf(each, 'reverted')),
     ...last.filter(({ ruling }) => ruling.verdict === 'unresolved').map((each) => extraOf(each, 'kept')),
   ];
-  result.files = statsOf(await changesSince(job, from));
+  result.files = statsOf(await changesSince(context, from));
 }

@@ -1,6 +1,6 @@
 import { performLookup } from '../evidence/lookups.js';
 import { fence } from '../llm/fence.js';
-import type { Job } from './job.js';
+import type { Context } from './context.js';
 import { write } from './write.js';
 
 const BRIEF = `Do the user's task in this repository, completely, and nothing else. In "report", say what you changed and why. If the task asks for an answer, change no file and give the answer in "report".`;
@@ -9,7 +9,7 @@ const MAX_NAMES_TRIED = 12;
 const MAX_FILES_SHOWN = 3;
 
 /** The user's folder and the files that the task names, which spares a first turn of look-ups. */
-async function startingCode({ worktree: { workspace, folder }, report }: Job): Promise<string[]> {
+async function startingCode({ worktree: { workspace, folder }, report }: Context): Promise<string[]> {
   const names = [...new Set(report.task.match(FILE_NAME))].slice(0, MAX_NAMES_TRIED);
   const files = await Promise.all(names.map((name) => workspace.read(name).catch(() => [])));
   const lookups = [
@@ -24,12 +24,12 @@ async function startingCode({ worktree: { workspace, folder }, report }: Job): P
 }
 
 /** The worker gets the task word for word. */
-export async function work(job: Job): Promise<string> {
-  const { context = [], worktree, report } = job;
+export async function work(context: Context): Promise<string> {
+  const { context: background = [], worktree, report } = context;
   const request = [
-    ...context.map(({ name, text }) => `Context, from ${name}:\n${fence('context', text)}`),
+    ...background.map(({ name, text }) => `Context, from ${name}:\n${fence('context', text)}`),
     ...(worktree.folder ? [`The user is in the folder ${worktree.folder}/.`] : []),
     `The task:\n${report.task}`,
   ].join('\n\n');
-  return write(job, { role: 'worker', brief: BRIEF, request, code: await startingCode(job) });
+  return write(context, { role: 'worker', brief: BRIEF, request, code: await startingCode(context) });
 }

@@ -1,12 +1,13 @@
 import { toRefuteError } from '../errors.js';
 import { investigate } from '../evidence/investigate.js';
-import { LOOKUPS_GUIDE, LOOKUPS_SCHEMA, type Lookup, readLookups } from '../evidence/lookups.js';
+import { LOOKUPS_GUIDE, LOOKUPS_SCHEMA, readLookups } from '../evidence/lookups.js';
 import { choiceOf, type JsonObject, objectsOf, textOf } from '../json.js';
 import { ask } from '../llm/ask.js';
 import type { Message } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
 import { arrayOf, BOOLEAN, enumOf, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
-import { type Job, note, speakerOf } from './job.js';
+import type { Lookup } from '../run/statements.js';
+import { type Context, note, speakerOf } from './context.js';
 import type { Edit } from './worktree.js';
 
 const MAX_TURNS = 20;
@@ -76,16 +77,17 @@ const messagesOf = (system: string[], user: string[]): Message[] => [
   { role: 'user', content: user.join('\n\n') },
 ];
 
-async function writeByEdits(job: Job, { role, brief, request, code }: Assignment): Promise<string> {
+async function writeByEdits(context: Context, { role, brief, request, code }: Assignment): Promise<string> {
   const refusals = new Map<string, string>();
   let previous = '';
   let report = '';
-  const last = await investigate(job.run, speakerOf(job, role), {
+  const last = await investigate(context.run, speakerOf(context, role), {
     messages: messagesOf([brief, DATA_RULE, LOOKUPS_GUIDE, EDITS_GUIDE], [...code, request]),
     format: STEP,
-    workspace: job.worktree.workspace,
+    workspace: context.worktree.workspace,
     maxTurns: MAX_TURNS,
-    onCap: () => note(job, `The ${role} reached its cap of ${MAX_TURNS} turns, and may not have finished.`),
+    onCap: () =>
+      note(context, `The ${role} reached its cap of ${MAX_TURNS} turns, and may not have finished.`),
     async act({ edits, lookups, done, report: latest }) {
       report = latest || report;
       // Models repeat their last edits when they report on them.
@@ -94,7 +96,7 @@ async function writeByEdits(job: Job, { role, brief, request, code }: Assignment
       const results: string[] = [];
       const refused = new Map<string, string>();
       for (const edit of edits) {
-        const refusal = await job.worktree.edit(edit).catch((error) => toRefuteError(error).message);
+        const refusal = await context.worktree.edit(edit).catch((error) => toRefuteError(error).message);
         if (refusal) refused.set(edit.path, refusal);
         refusals.delete(edit.path);
         results.push(`${edit.action} ${edit.path}: ${refusal ? `refused: ${refusal}` : 'done'}`);
@@ -103,17 +105,17 @@ async function writeByEdits(job: Job, { role, brief, request, code }: Assignment
       return done && report && lookups.length + refused.size === 0 ? [] : results;
     },
   });
-  if (!last.done || last.lookups.length > 0) note(job, `The ${role} stopped before it was done.`);
-  for (const refusal of refusals.values()) note(job, `An edit by the ${role} was refused: ${refusal}`);
+  if (!last.done || last.lookups.length > 0) note(context, `The ${role} stopped before it was done.`);
+  for (const refusal of refusals.values()) note(context, `An edit by the ${role} was refused: ${refusal}`);
   return report;
 }
 
 /** Has a writer change the worktree, and gives its own account of that. */
-export function write(job: Job, assignment: Assignment): Promise<string> {
-  const speaker = speakerOf(job, assignment.role);
-  if (!job.agents?.has(speaker.model)) return writeByEdits(job, assignment);
+export function write(context: Context, assignment: Assignment): Promise<string> {
+  const speaker = speakerOf(context, assignment.role);
+  if (!context.agents?.has(speaker.model)) return writeByEdits(context, assignment);
   const guide = 'Edit the files with your own tools. End with one JSON object: {"report": ""}';
-  return ask(job.run.clientFor(speaker), {
+  return ask(context.run.clientFor(speaker), {
     model: speaker.model,
     messages: messagesOf([assignment.brief, DATA_RULE, guide], [assignment.request]),
     format: AGENT_REPORT,

@@ -1,17 +1,10 @@
 import { isObject, lineOf, textOf } from '../json.js';
 import type { JsonSchema } from '../llm/client.js';
 import { INTEGER, nullable, objectOf, STRING } from '../llm/schema.js';
+import type { Citation } from '../targets/citation.js';
 import { type DiffFile, type DiffLine, hunkLines } from '../targets/diff/diff-file.js';
-import type { Location } from '../targets/target.js';
 import { findQuote, numberLines, squeeze } from './find-quote.js';
 import type { Workspace } from './workspace.js';
-
-/** A place and its text. In a report, a vote's or a ruling's citation has been checked. */
-export interface Citation extends Location {
-  quote: string;
-  /** The quote is code that the diff removes, and `line` counts in the old file. */
-  removed?: true;
-}
 
 /** The code that a citation may come from. */
 export interface Evidence {

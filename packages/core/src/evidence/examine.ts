@@ -1,13 +1,13 @@
 import { type RefuteError, toRefuteError } from '../errors.js';
-import type { Message } from '../llm/client.js';
+import type { Message, Speaker } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
-import type { Speaker } from '../run/events.js';
 import type { Run } from '../run/run.js';
+import type { Ruling } from '../run/statements.js';
 import { CITATION_SHAPE, checkCitation, type Evidence, hasCode } from './citation.js';
 import { type Excerpt, excerptAt, type Pointer } from './excerpt.js';
 import { inquiryInstructions, presentItems } from './inquiry-prompt.js';
 import { investigate } from './investigate.js';
-import { LEADS_RULE, type Lead, type Ruling, type RulingsReply, rulingsFormat } from './rulings.js';
+import { LEADS_RULE, type Lead, type RulingsReply, rulingsFormat } from './rulings.js';
 
 /** An objection, a finding or a lead. Its text is untrusted. */
 export interface ExamItem extends Pointer {
@@ -72,7 +72,7 @@ function examinerMessages(
 }
 
 /** Collects one conversation's rulings as they come, so that a failed repair loses none. */
-class Docket {
+class RulingCollector {
   readonly rulings = new Map<string, Ruling>();
   readonly leads = new Map<string, Lead>();
   readonly #unproven = new Set<string>();
@@ -103,7 +103,7 @@ class Docket {
   }
 
   /** What a repair turn could mend. */
-  complaint(ids: readonly string[]): string {
+  shortcomings(ids: readonly string[]): string {
     const skipped = ids.filter((id) => !this.rulings.has(id));
     return [
       skipped.length > 0 && `there is no ruling on ${skipped.join(', ')}`,
@@ -124,7 +124,7 @@ export async function examine<I extends ExamItem>(
   const { workspace } = examination.evidence;
   const ids = items.map(({ id }) => id);
   const excerpts = await Promise.all(items.map((item) => workspace && excerptAt(workspace, item)));
-  const docket = new Docket(examination);
+  const collector = new RulingCollector(examination);
   let failure: RefuteError | undefined;
   // Rulings that came with look-ups are drafts until a final reply lets them stand.
   let hasConcluded = false;
@@ -134,16 +134,16 @@ export async function examine<I extends ExamItem>(
       format: rulingsFormat(ids),
       workspace,
       onCap: examination.onCap,
-      onInterim: (reply) => docket.record(reply),
+      onInterim: (reply) => collector.record(reply),
       check: async (reply, isLastTry) => {
         hasConcluded = true;
-        await docket.record(reply);
-        const complaint = docket.complaint(ids);
-        if (complaint && !isLastTry) throw unusable(complaint);
+        await collector.record(reply);
+        const shortcomings = collector.shortcomings(ids);
+        if (shortcomings && !isLastTry) throw unusable(shortcomings);
         return reply;
       },
     });
-    if (docket.rulings.size === 0) failure = unusable('it ruled on nothing.');
+    if (collector.rulings.size === 0) failure = unusable('it ruled on nothing.');
   } catch (error) {
     failure = toRefuteError(error);
   }
@@ -156,10 +156,10 @@ export async function examine<I extends ExamItem>(
   }
 
   const examined = items.map((item, index): Examined<I> => {
-    const given = docket.rulings.get(item.id);
+    const given = collector.rulings.get(item.id);
     const isSettled = hasConcluded && given && given.verdict !== 'unresolved' && failure?.code !== 'pending';
     const ruling = failure && !isSettled ? failed(failure) : (given ?? SKIPPED);
     return { item, ruling, heard: ruling === given, placeProblem: excerpts[index]?.problem };
   });
-  return { examined, leads: [...docket.leads.values()] };
+  return { examined, leads: [...collector.leads.values()] };
 }

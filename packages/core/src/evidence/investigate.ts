@@ -1,9 +1,9 @@
 import { ask, type Question } from '../llm/ask.js';
-import type { Message } from '../llm/client.js';
+import type { Message, Speaker } from '../llm/client.js';
 import { fence } from '../llm/fence.js';
-import type { Speaker } from '../run/events.js';
 import type { Run } from '../run/run.js';
-import { describeLookup, type Lookup, performLookup } from './lookups.js';
+import type { Lookup } from '../run/statements.js';
+import { describeLookup, performLookup } from './lookups.js';
 import type { Workspace } from './workspace.js';
 
 const MAX_LOOKUP_TURNS = 5;

@@ -2,25 +2,15 @@ import { toRefuteError } from '../errors.js';
 import { choiceOf, lineOf, objectsOf, textOf } from '../json.js';
 import type { JsonSchema } from '../llm/client.js';
 import { arrayOf, enumOf, INTEGER, objectOf, STRING } from '../llm/schema.js';
+import { ACTIONS, type Lookup } from '../run/statements.js';
 import { clip } from '../text.js';
 import { showLines } from './excerpt.js';
 import { numberLines } from './find-quote.js';
 import type { Workspace } from './workspace.js';
 
-const ACTIONS = ['read', 'search', 'list'] as const;
 const MAX_LOOKUPS_A_TURN = 6;
 const MAX_READ_LINES = 200;
 const MAX_RESULT_LENGTH = 12_000;
-
-/** One flat shape for all three, since not every provider takes a union in a schema. */
-export interface Lookup {
-  action: (typeof ACTIONS)[number];
-  /** The file to read, the folder to list, or where to search ('' is everywhere). */
-  path: string;
-  query: string;
-  /** The first line to read. */
-  line: number;
-}
 
 export const LOOKUPS_SCHEMA: JsonSchema = arrayOf(
   objectOf({ action: enumOf(ACTIONS), path: STRING, query: STRING, line: INTEGER }),

@@ -1,20 +1,13 @@
-import type { ErrorCode } from '../errors.js';
 import { choiceOf, type JsonObject, objectsOf, textOf } from '../json.js';
 import { unusable } from '../llm/parse-reply.js';
 import { arrayOf, enumOf, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
-import { CITATION_SCHEMA, type Citation, readCitation } from './citation.js';
-import { LOOKUPS_SCHEMA, type Lookup, readLookups } from './lookups.js';
+import type { Ruling } from '../run/statements.js';
+import { type Lookup, VERDICTS } from '../run/statements.js';
+import type { Citation } from '../targets/citation.js';
+import { CITATION_SCHEMA, readCitation } from './citation.js';
+import { LOOKUPS_SCHEMA, readLookups } from './lookups.js';
 
-const VERDICTS = ['upheld', 'overruled', 'unresolved'] as const;
 const MAX_LEADS_A_REPLY = 5;
-
-export interface Ruling {
-  verdict: (typeof VERDICTS)[number];
-  rationale: string;
-  citation: Citation | null;
-  /** Set when the examiner failed; the verdict is then `unresolved`, and the rationale says why. */
-  errorCode?: ErrorCode;
-}
 
 /** A possible issue that nobody asked about. Its citation is unchecked. */
 export interface Lead {

@@ -12,7 +12,7 @@ export interface Question<T> extends Pick<LLMRequest, 'model' | 'messages' | 'sh
   check?: (answer: T, isLastTry: boolean) => Promise<T>;
 }
 
-const isComplaint = (error: unknown): error is RefuteError =>
+const isUnusable = (error: unknown): error is RefuteError =>
   error instanceof RefuteError && error.code === 'reply';
 
 /** The one way to ask a model: a prompt and a schema in, a typed value out, with one turn to repair it. */
@@ -34,23 +34,23 @@ export async function ask<T>(client: LLMClient, { format, check, ...request }: Q
 
   // A first reply that only fails `check` is worth keeping: the repair that follows quotes it.
   const first = await send(request.messages, parse);
-  let complaint: string;
+  let problem: string;
   try {
     return await read(first, false);
   } catch (error) {
-    if (!isComplaint(error)) throw error;
-    complaint = error.message;
+    if (!isUnusable(error)) throw error;
+    problem = error.message;
   }
 
   const repair: Message[] = [
     ...request.messages,
     { role: 'assistant', content: clip(first.trim(), MAX_ECHOED_REPLY) || '(empty)' },
-    { role: 'user', content: `That cannot be used: ${complaint}. Reply again, with the JSON object alone.` },
+    { role: 'user', content: `That cannot be used: ${problem}. Reply again, with the JSON object alone.` },
   ];
   const second = await send(repair, (text) => read(text, true));
   try {
     return await read(second, true);
   } catch (error) {
-    throw isComplaint(error) ? unusable(`No usable answer after one repair: ${error.message}.`) : error;
+    throw isUnusable(error) ? unusable(`No usable answer after one repair: ${error.message}.`) : error;
   }
 }

@@ -1,3 +1,5 @@
+import type { ReplyUsage } from '../usage.js';
+
 export interface Message {
   role: 'system' | 'user' | 'assistant';
   content: string;
@@ -14,11 +16,22 @@ export interface JsonSchema {
   anyOf?: JsonSchema[];
 }
 
+/** Who a call is made as. `target` and `role` together identify it within a run. */
+export interface Speaker {
+  /** The index of the target. A conversation about several findings carries that of the first. */
+  target: number;
+  /** A lens id, `examiner`, or another role of the protocol. */
+  role: string;
+  model: string;
+}
+
 export interface LLMRequest {
   model: string;
   /** A system message, then user and assistant in turn. */
   messages: Message[];
   schema: { name: string; schema: JsonSchema };
+  /** Who asks. It is for wrappers and logs, and is sent to no model. */
+  speaker?: Speaker;
   signal?: AbortSignal;
   /** Receives each new piece of the reply as it streams. A client may ignore it. */
   onText?: (text: string) => void;
@@ -28,16 +41,6 @@ export interface LLMRequest {
   sharedChars?: number;
   /** Whether a reply is usable, so that a cache can leave out those that are not. */
   accepts?: (text: string) => Promise<boolean>;
-}
-
-/** What one reply cost. `promptTokens` includes `cachedTokens`. */
-export interface ReplyUsage {
-  promptTokens: number;
-  completionTokens: number;
-  cachedTokens?: number;
-  costUsd?: number;
-  /** Requests that reached a model: 1 unless given, and 0 for a reply from a cache. */
-  calls?: number;
 }
 
 export interface LLMReply {

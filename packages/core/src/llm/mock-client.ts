@@ -1,5 +1,5 @@
 import type { LLMClient, LLMReply, LLMRequest } from './client.js';
-import { estimateTokens } from './usage.js';
+import { estimateTokens } from './estimate-tokens.js';
 
 /** Text is sent as it is, an error is thrown, and any other object is sent as JSON. */
 export type MockAnswer = string | Error | object;

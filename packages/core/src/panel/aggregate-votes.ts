@@ -1,8 +1,9 @@
 import type { Tally } from '../run/events.js';
 import { leavesUnfinished } from '../run/run.js';
+import type { Vote } from '../run/statements.js';
 import { count } from '../text.js';
 import { type Calibration, calibratedScore } from './calibration.js';
-import { standingObjections, upholding, type Vote } from './vote.js';
+import { standingObjections, upholding } from './vote.js';
 
 const DECISIVE_FATAL_CONFIDENCE = 0.8;
 

@@ -1,7 +1,7 @@
 import { RefuteError } from '../errors.js';
 import { isObject, tryParseJson } from '../json.js';
+import type { Vote } from '../run/statements.js';
 import { oneLine } from '../text.js';
-import type { Vote } from './vote.js';
 
 /** Weights for one panel's voters, and the score above which it refutes. */
 export interface Calibration {

@@ -1,12 +1,12 @@
 import { toRefuteError } from '../errors.js';
 import { checkCitation, type Evidence, hasCode } from '../evidence/citation.js';
 import { ask } from '../llm/ask.js';
+import type { Speaker } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
-import type { Speaker } from '../run/events.js';
 import type { Run } from '../run/run.js';
+import type { Vote } from '../run/statements.js';
 import type { RefuterPrompt } from './refuter-prompt.js';
 import { isObjection, VERDICT_FORMAT, type Verdict } from './verdict.js';
-import type { Vote } from './vote.js';
 
 function toVote({ role, model }: Speaker, verdict: Verdict): Vote {
   const { severity, confidence, explanation, killShot, citation } = verdict;

@@ -1,11 +1,11 @@
 import type { Evidence } from '../evidence/citation.js';
 import { type ExamItem, examine } from '../evidence/examine.js';
-import type { Speaker } from '../run/events.js';
+import type { Speaker } from '../llm/client.js';
 import type { Run } from '../run/run.js';
+import type { Vote } from '../run/statements.js';
 import { formatLocation, type Target } from '../targets/target.js';
 import { clip } from '../text.js';
 import { BAR, presentTarget } from './refuter-prompt.js';
-import type { Vote } from './vote.js';
 
 /** Room for the words of one objection: a short claim needs little, a diff more. */
 const OBJECTION_LENGTH = { claim: 380, finding: 1200, diff: 1200 };

@@ -1,5 +1,6 @@
 import { excerptAt } from '../evidence/excerpt.js';
 import type { Run } from '../run/run.js';
+import type { Vote } from '../run/statements.js';
 import { summarizeTarget, type Target } from '../targets/target.js';
 import { aggregateVotes, type Policy, tallyVotes } from './aggregate-votes.js';
 import { castVote } from './cast-vote.js';
@@ -8,7 +9,7 @@ import type { PanelOptions, Seat } from './panel-options.js';
 import type { PanelResult } from './panel-report.js';
 import { panelEntry } from './panel-view.js';
 import { refuterPrompts } from './refuter-prompt.js';
-import { standingObjections, upholding, type Vote } from './vote.js';
+import { standingObjections, upholding } from './vote.js';
 
 /** A model is a poor judge of its own objection. */
 function defaultExaminer(votes: readonly Vote[], { models = [] }: PanelOptions): string {
@@ -73,6 +74,6 @@ export async function judgeTarget(
   }
 
   const result = { target: summarizeTarget(target), ...aggregateVotes(votes, policy), votes };
-  run.emit({ type: 'target-end', target: index, entry: panelEntry(result) });
+  run.emit({ type: 'target-end', target: index, entry: panelEntry(result), result });
   return result;
 }

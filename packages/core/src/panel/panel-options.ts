@@ -1,8 +1,8 @@
 import { RefuteError } from '../errors.js';
 import type { Workspace } from '../evidence/workspace.js';
+import { type Lens, pickLenses } from '../lenses.js';
 import { type RunOptions, requireCount } from '../run/run.js';
 import { type Calibration, requireFittedPanel } from './calibration.js';
-import { type Lens, pickLenses } from './lenses.js';
 
 export interface PanelOptions extends RunOptions {
   /** One refuter each. Default: the first five. */

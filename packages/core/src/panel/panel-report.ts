@@ -1,8 +1,10 @@
-import type { RunSummary } from '../run/run.js';
+import type { Vote } from '../run/statements.js';
+import type { RunSummary } from '../run-summary.js';
 import { isUnread, type OmittedFile } from '../targets/diff/diff-file.js';
+import type { Finding } from '../targets/findings/finding.js';
 import type { TargetSummary } from '../targets/target.js';
 import type { Aggregate, Outcome } from './aggregate-votes.js';
-import type { Vote } from './vote.js';
+import { standingObjections } from './vote.js';
 
 export interface PanelResult extends Aggregate {
   target: TargetSummary;
@@ -36,4 +38,21 @@ export function panelReport(
 ): PanelReport {
   const outcome = overallOutcome(results, omitted);
   return { schemaVersion: 1, command: 'panel', outcome, results, omitted: [...omitted], ...summary };
+}
+
+/** The objections that stand, as findings. */
+export function panelStanding({ results }: PanelReport): Finding[] {
+  return results.flatMap(({ target, votes }) =>
+    standingObjections(votes).map(({ lens, severity, killShot, reasoning, citation }) => {
+      const cited = citation && { file: citation.file, line: citation.removed ? null : citation.line };
+      return {
+        title: killShot ?? reasoning,
+        description: target.kind === 'diff' ? reasoning : `Against "${target.title}": ${reasoning}`,
+        location: cited ?? target.location,
+        quote: citation?.quote,
+        severity,
+        rule: `refute/${lens}`,
+      };
+    }),
+  );
 }

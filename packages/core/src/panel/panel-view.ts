@@ -1,17 +1,27 @@
-import type { DryRunReport } from '../run/dry-run.js';
+import type { Vote } from '../run/statements.js';
 import { isUnread } from '../targets/diff/diff-file.js';
-import { formatLocation, type TargetSummary } from '../targets/target.js';
+import { formatLocation } from '../targets/target.js';
 import { count, oneLine } from '../text.js';
 import {
   citationBlocks,
   describeCounts,
+  describeTarget,
   distinctProblems,
   omittedBlocks,
   summaryBlocks,
+  targetBlocks,
 } from '../view/common-blocks.js';
-import { type Block, field, type ReportEntry, type ReportView, type Tone } from '../view/view.js';
+import {
+  type Block,
+  type FullView,
+  field,
+  type Headline,
+  headlineBlock,
+  type ReportEntry,
+  type Tone,
+} from '../view/view.js';
 import type { PanelReport, PanelResult } from './panel-report.js';
-import { standingObjections, type Vote } from './vote.js';
+import { standingObjections } from './vote.js';
 
 const MAX_CELL_LENGTH = 160;
 const MAX_LINE_LENGTH = 1000;
@@ -26,12 +36,6 @@ const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict'
 const TOO_LARGE =
   'The diff is too large to review whole. Raise the limit on parts or their size, or ignore some files.';
 const NOT_SHOWN = 'The diff names files without showing them. Make it with diff -ruN, or ignore them.';
-const KIND_LABELS = { claim: 'Claim', diff: 'Diff', finding: 'Finding' };
-
-function describeTarget({ title, location }: TargetSummary): string {
-  return location ? `${title} (${formatLocation(location)})` : title;
-}
-
 function describeVote({ status, severity, ruling }: Vote): string {
   // Beside a vote that holds, "major" would read as an objection.
   const showsSeverity = severity === 'minor' || status === 'refuted' || status === 'overruled';
@@ -48,7 +52,12 @@ function voteTable(votes: readonly Vote[]): Block {
     vote.status === 'error' ? '' : vote.confidence.toFixed(2),
     oneLine(vote.killShot ?? vote.reasoning, MAX_CELL_LENGTH),
   ]);
-  return { kind: 'table', header: ['lens', ...(mixed ? ['model'] : []), 'vote', 'confidence', 'why'], rows };
+  return {
+    kind: 'table',
+    role: 'votes',
+    header: ['lens', ...(mixed ? ['model'] : []), 'vote', 'confidence', 'why'],
+    rows,
+  };
 }
 
 /** What the table has no room for: why objections fell or were left open, and what went wrong. */
@@ -64,7 +73,12 @@ function remarks(votes: readonly Vote[]): Block[] {
     remark.lenses.push(lens);
   }
   return [...lensesByRemark.values()].flatMap(({ label, text, lenses }) =>
-    field(`${label} (${lenses.join(', ')})`, text, label === 'Overruled' ? 'quiet' : 'warning'),
+    field(
+      label === 'Error' ? 'error' : 'ruling',
+      `${label} (${lenses.join(', ')})`,
+      text,
+      label === 'Overruled' ? 'quiet' : 'warning',
+    ),
   );
 }
 
@@ -72,42 +86,41 @@ function voteDetails(vote: Vote): Block[] {
   const { lens, model, reasoning, killShot, citation, ruling, error } = vote;
   return [
     { kind: 'heading', level: 3, text: `${lens}${model && ` on ${model}`}: ${describeVote(vote)}` },
-    ...field('Objection', killShot),
-    ...field('Reasoning', reasoning),
+    ...field('objection', 'Objection', killShot),
+    ...field('explanation', 'Reasoning', reasoning),
     ...citationBlocks('Cites', citation),
-    ...field(`Ruling (${ruling?.verdict})`, ruling?.rationale),
+    ...field('ruling', `Ruling (${ruling?.verdict})`, ruling?.rationale),
     ...citationBlocks('The examiner cites', ruling?.citation ?? null),
-    ...field('Error', error, 'warning'),
+    ...field('error', 'Error', error, 'warning'),
   ];
 }
 
-export function panelEntry({
-  target,
-  outcome,
-  reason,
-  score,
-  killShot,
-  reduced,
-  votes,
-}: PanelResult): ReportEntry {
+function resultHeadline({ outcome, score, reduced, votes }: PanelResult): Headline {
+  const objections = `${standingObjections(votes).length}/${votes.length} refuters object`;
+  const text = `${outcome.toUpperCase()}: ${objections}, score ${score.toFixed(2)}${reduced ? ', reduced panel' : ''}`;
+  return { text, tone: TONES[outcome] };
+}
+
+export function panelEntry(result: PanelResult): ReportEntry {
+  const { target, outcome, reason, killShot, votes } = result;
   const standing = standingObjections(votes);
   const tone = TONES[outcome];
-  const headline = `${outcome.toUpperCase()}: ${standing.length}/${votes.length} refuters object, score ${score.toFixed(2)}${reduced ? ', reduced panel' : ''}`;
   const shot = killShot && oneLine(killShot, MAX_LINE_LENGTH);
   return {
     outcome,
     tone,
+    source: result,
     title: describeTarget(target),
     summary: outcome === 'refuted' && shot ? shot : reason,
     blocks: [
-      { kind: 'heading', level: 2, text: headline, tone },
-      ...field(outcome === 'refuted' ? 'Kill shot' : 'Standing objection', shot, tone),
+      headlineBlock(resultHeadline(result), 2),
+      ...field('objection', outcome === 'refuted' ? 'Kill shot' : 'Standing objection', shot, tone),
       ...citationBlocks('At', standing[0]?.citation ?? null),
-      ...field(KIND_LABELS[target.kind], describeTarget(target)),
-      ...field('Why', reason, 'quiet'),
+      ...targetBlocks(target),
+      ...field('reason', 'Why', reason, 'quiet'),
       voteTable(votes),
       ...remarks(votes),
-      { kind: 'details', summary: 'Full reasoning', blocks: votes.flatMap(voteDetails) },
+      { kind: 'details', role: 'transcript', summary: 'Full reasoning', blocks: votes.flatMap(voteDetails) },
     ],
   };
 }
@@ -122,9 +135,13 @@ function overallHeadline({ outcome, results, omitted }: PanelReport): string {
   return `${outcome.toUpperCase()}: ${facts.filter(Boolean).join(', ') || 'nothing to review'}`;
 }
 
-export function panelView(report: PanelReport): ReportView {
+export function panelView(report: PanelReport): FullView {
   const { outcome, results, omitted } = report;
-  const speaksForItself = results.length === 1 && results[0]?.outcome === outcome;
+  const [only] = results.length === 1 ? results : [];
+  const speaksForItself = only?.outcome === outcome;
+  const headline = speaksForItself
+    ? resultHeadline(only)
+    : { text: overallHeadline(report), tone: TONES[outcome] };
   const models = results.flatMap(({ votes }) => votes.map(({ model }) => model));
   return {
     status: STATUSES[outcome],
@@ -134,34 +151,9 @@ export function panelView(report: PanelReport): ReportView {
       ),
       ...omitted.filter(isUnread).map(({ reason }) => (reason === 'size' ? TOO_LARGE : NOT_SHOWN)),
     ]),
-    head: speaksForItself
-      ? []
-      : [{ kind: 'heading', level: 1, text: overallHeadline(report), tone: TONES[outcome] }],
+    headline,
+    head: speaksForItself ? [] : [headlineBlock(headline)],
     sections: [{ entries: results.map(panelEntry) }],
     foot: [...omittedBlocks(omitted), ...summaryBlocks(report, models)],
-  };
-}
-
-export function dryRunView({ results, omitted, estimate }: DryRunReport): ReportView {
-  const plan = `${count(results.length, 'target')}, ${count(estimate.calls, 'call')}, about ${count(estimate.promptTokens, 'prompt token')}`;
-  const entries = results.map(({ target }): ReportEntry => {
-    const title = describeTarget(target);
-    return {
-      outcome: 'skipped',
-      tone: 'quiet',
-      title,
-      summary: '',
-      blocks: field(KIND_LABELS[target.kind], title),
-    };
-  });
-  return {
-    status: 'pass',
-    problems: [],
-    head: [
-      { kind: 'heading', level: 1, text: 'SKIPPED: a dry run, so nothing was reviewed', tone: 'quiet' },
-      ...field('Estimate', `${plan}. Repairs, look-ups and later stages come on top.`),
-    ],
-    sections: [{ title: 'Targets', entries }],
-    foot: omittedBlocks(omitted),
   };
 }

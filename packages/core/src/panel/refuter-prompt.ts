@@ -1,8 +1,8 @@
 import { CITATION_SHAPE } from '../evidence/citation.js';
+import type { Lens } from '../lenses.js';
 import type { Message } from '../llm/client.js';
 import { fence } from '../llm/fence.js';
 import type { Target } from '../targets/target.js';
-import type { Lens } from './lenses.js';
 
 const SKEPTIC =
   'You are an independent skeptic. Hunt for the flaw that breaks the target, then report honestly whether you found one.';

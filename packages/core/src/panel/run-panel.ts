@@ -1,8 +1,9 @@
 import type { LLMClient } from '../llm/client.js';
-import { NO_USAGE } from '../llm/usage.js';
-import { Run, type RunSummary } from '../run/run.js';
+import { Run } from '../run/run.js';
+import type { RunSummary } from '../run-summary.js';
 import type { OmittedFile } from '../targets/diff/diff-file.js';
 import type { Target } from '../targets/target.js';
+import { NO_USAGE } from '../usage.js';
 import { judgeTarget } from './judge-target.js';
 import { type PanelOptions, seatPanel } from './panel-options.js';
 import { type PanelReport, type PanelResult, panelReport } from './panel-report.js';

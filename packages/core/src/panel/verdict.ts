@@ -1,10 +1,9 @@
-import { CITATION_SCHEMA, type Citation, readCitation } from '../evidence/citation.js';
+import { CITATION_SCHEMA, readCitation } from '../evidence/citation.js';
 import { choiceOf, type JsonObject, textOf } from '../json.js';
 import { parseReply, unusable } from '../llm/parse-reply.js';
 import { BOOLEAN, enumOf, NUMBER, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
-
-export const SEVERITIES = ['fatal', 'major', 'minor', 'none'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+import { SEVERITIES, type Severity } from '../run/statements.js';
+import type { Citation } from '../targets/citation.js';
 
 /** What one refuter answered. Its citation is unchecked. */
 export interface Verdict {

@@ -1,18 +1,14 @@
-import type { Lookup } from '../evidence/lookups.js';
-import type { Ruling } from '../evidence/rulings.js';
-import type { Usage } from '../llm/usage.js';
-import type { Vote } from '../panel/vote.js';
-import type { Report } from '../protocols.js';
+import type { Speaker } from '../llm/client.js';
+import type { Usage } from '../usage.js';
 import type { ReportEntry } from '../view/view.js';
+import type { Lookup, Ruling, Vote } from './statements.js';
 
-/** Who a call is made as. `target` and `role` together identify it within a run. */
-export interface Speaker {
-  /** The index of the target. A conversation about several findings carries that of the first. */
-  target: number;
-  /** A lens id, `examiner`, or another role of the protocol. */
-  role: string;
-  model: string;
-}
+/** By command: its report, the result of one target, and any events of its own. `protocols.ts` fills this in. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be filled in from above
+export interface ProtocolTypes {}
+
+/** One of those types, of whichever protocol. */
+export type Registered<Part extends 'report' | 'result' | 'event'> = ProtocolTypes[keyof ProtocolTypes][Part];
 
 /** Where a panel stands: it refutes once `objections` reaches `threshold`, or by one decisive objection. */
 export interface Tally {
@@ -26,7 +22,7 @@ export interface Tally {
  * Between them each target has one `target-start` and one `target-end`; targets interleave.
  */
 export type RunEvent =
-  | { type: 'run-start'; command: Report['command']; total: number }
+  | { type: 'run-start'; command: Registered<'report'>['command']; total: number }
   /** `seats` are the refuters, queued until their `call-start`. */
   | { type: 'target-start'; target: number; title: string; seats?: Speaker[]; tally?: Tally }
   | { type: 'call-start'; speaker: Speaker }
@@ -44,5 +40,6 @@ export type RunEvent =
   | { type: 'command-start'; speaker: Speaker; command: string }
   /** A role of `spar` or `adversarialize` has spoken. */
   | { type: 'turn'; speaker: Speaker; round?: number; verdict?: string; text: string }
-  | { type: 'target-end'; target: number; entry: ReportEntry }
-  | { type: 'run-end'; report: Report };
+  | { type: 'target-end'; target: number; entry: ReportEntry; result?: Registered<'result'> }
+  | Registered<'event'>
+  | { type: 'run-end'; report: Registered<'report'> };

@@ -1,8 +1,8 @@
 import { type ErrorCode, RefuteError, toRefuteError } from '../errors.js';
-import type { LLMClient, LLMReply, LLMRequest } from '../llm/client.js';
-import { addUsage, NO_USAGE, type Usage } from '../llm/usage.js';
-import type { Report } from '../protocols.js';
-import type { RunEvent, Speaker } from './events.js';
+import type { LLMClient, LLMReply, LLMRequest, Speaker } from '../llm/client.js';
+import type { RunSummary } from '../run-summary.js';
+import { addUsage, NO_USAGE, type Usage } from '../usage.js';
+import type { Registered, RunEvent } from './events.js';
 
 const DEFAULT_CONCURRENCY = 16;
 
@@ -15,13 +15,6 @@ export interface RunOptions {
   onEvent?: (event: RunEvent) => void;
   /** Whether to stream replies, for `call-text` events. Default: when `onEvent` is given. */
   stream?: boolean;
-}
-
-/** What every report closes with. */
-export interface RunSummary {
-  usage: Usage;
-  /** Why the run left work undone. */
-  stopped?: { code: ErrorCode; message: string };
 }
 
 /** After one of these, no later call can succeed. */
@@ -67,7 +60,11 @@ export class Run {
   }
 
   /** Does a protocol's work between the opening and the closing event. */
-  async conduct<R extends Report>(command: R['command'], total: number, work: () => Promise<R>): Promise<R> {
+  async conduct<R extends Registered<'report'>>(
+    command: R['command'],
+    total: number,
+    work: () => Promise<R>,
+  ): Promise<R> {
     const { signal } = this.#options;
     const interrupt = (): void => this.#stop(new RefuteError('aborted', 'The run was interrupted.'));
     if (signal?.aborted) interrupt();
@@ -130,6 +127,7 @@ export class Run {
         };
         const sent = this.#client.complete({
           ...request,
+          speaker,
           signal,
           onRetry: (retry) => relay({ type: 'call-retry', speaker, ...retry }),
           ...(stream && { onText: (text) => relay({ type: 'call-text', speaker, text }) }),

@@ -1,10 +1,12 @@
-import { CITATION_SCHEMA, CITATION_SHAPE, type Citation, readCitation } from '../evidence/citation.js';
-import { LOOKUPS_SCHEMA, type Lookup, readLookups } from '../evidence/lookups.js';
+import { CITATION_SCHEMA, CITATION_SHAPE, readCitation } from '../evidence/citation.js';
+import { LOOKUPS_SCHEMA, readLookups } from '../evidence/lookups.js';
 import { LEADS_RULE, LEADS_SCHEMA, type Lead, readLeads } from '../evidence/rulings.js';
 import { choiceOf, isObject, type JsonObject, textOf } from '../json.js';
 import type { JsonSchema } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
 import { enumOf, nullable, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
+import type { Lookup } from '../run/statements.js';
+import type { Citation } from '../targets/citation.js';
 import { CONFIDENCE_LABELS } from '../targets/findings/finding.js';
 import type { SparFinding } from './spar-report.js';
 

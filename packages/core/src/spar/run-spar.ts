@@ -43,8 +43,8 @@ async function debateAll(
   { courts, maxRounds }: SparOptions,
 ): Promise<CourtRecord[]> {
   const sitting = async (subjects: Case[]): Promise<CourtRecord[]> => {
-    const dockets = courts === undefined ? [subjects] : subjects.map((subject) => [subject]);
-    const records = await debate.run.map(dockets, (docket) => holdCourt(debate, docket, maxRounds), courts);
+    const caseLists = courts === undefined ? [subjects] : subjects.map((subject) => [subject]);
+    const records = await debate.run.map(caseLists, (list) => holdCourt(debate, list, maxRounds), courts);
     await auditCases(debate, subjects);
     return records;
   };
@@ -79,7 +79,7 @@ export async function runSpar(
       const { index: target, filed, rounds: own, audit } = subject;
       const outcome = outcomeOf(subject);
       if (own.length === 0) run.emit({ type: 'target-start', target, title: filed.title });
-      run.emit({ type: 'target-end', target, entry: sparEntry(outcome, own, audit) });
+      run.emit({ type: 'target-end', target, entry: sparEntry(outcome, own, audit), result: outcome });
       return outcome;
     });
     const leads = distinctLeads(debate.leads).map(({ title, description, citation }) => ({

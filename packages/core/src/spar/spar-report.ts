@@ -1,5 +1,5 @@
-import type { Citation } from '../evidence/citation.js';
-import type { RunSummary } from '../run/run.js';
+import type { RunSummary } from '../run-summary.js';
+import type { Citation } from '../targets/citation.js';
 import type { ConfidenceLabel, Finding } from '../targets/findings/finding.js';
 
 export interface SparFinding extends Finding {
@@ -45,4 +45,8 @@ export interface SparReport extends RunSummary {
   /** Issues that the debate stumbled on. Nobody has checked them, and they are never findings. */
   leads: Array<{ title: string; location: string; description: string }>;
   models: string[];
+}
+
+export function sparStanding({ findings }: SparReport): Finding[] {
+  return findings.map(({ id, status, ...finding }) => finding);
 }

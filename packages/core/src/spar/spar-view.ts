@@ -7,7 +7,7 @@ import {
   findingsVerdict,
   summaryBlocks,
 } from '../view/common-blocks.js';
-import { type Block, field, type ReportEntry, type ReportView } from '../view/view.js';
+import { type Block, type FullView, field, headlineBlock, type ReportEntry } from '../view/view.js';
 import type { AuditRow, SparReport, SparRound } from './spar-report.js';
 
 const MAX_CELL_LENGTH = 160;
@@ -24,9 +24,9 @@ const auditVerdict = ({ audited, verdict }: AuditRow): string => (audited ? verd
 function roundDetails({ round, verdict, antithesis, thesis, update, citation }: SparRound): Block[] {
   return [
     { kind: 'heading', level: 3, text: `Round ${round}: ${verdict}` },
-    ...field('Antithesis', antithesis),
-    ...field('Thesis', thesis),
-    ...field('Synthesis', update),
+    ...field('objection', 'Antithesis', antithesis),
+    ...field('explanation', 'Thesis', thesis),
+    ...field('ruling', 'Synthesis', update),
     ...citationBlocks('Cites', citation),
   ];
 }
@@ -45,25 +45,26 @@ export function sparEntry(
     outcome,
     tone,
     title,
+    source: finding,
     summary: oneLine(pruned?.reason ?? doubt ?? rounds.at(-1)?.update ?? '', 300),
     blocks: [
-      { kind: 'heading', level: 3, text: `${id} ${outcome}: ${title}`, tone },
-      ...field('Confidence', confidence),
-      ...field('Location', describePlace(location, quote)),
-      ...field('Finding', description === title ? '' : description),
-      ...field('Reason', pruned?.reason),
+      { kind: 'heading', role: 'headline', level: 3, text: `${id} ${outcome}: ${title}`, tone },
+      ...field('confidence', 'Confidence', confidence),
+      ...field('location', 'Location', describePlace(location, quote)),
+      ...field('explanation', 'Finding', description === title ? '' : description),
+      ...field('reason', 'Reason', pruned?.reason),
       ...citationBlocks('Evidence', pruned?.citation ?? null),
-      ...field('The audit doubts the debate', doubt, 'warning'),
-      { kind: 'details', summary: 'The debate', blocks: rounds.flatMap(roundDetails) },
+      ...field('note', 'The audit doubts the debate', doubt, 'warning'),
+      { kind: 'details', role: 'transcript', summary: 'The debate', blocks: rounds.flatMap(roundDetails) },
     ],
   };
 }
 
 function leadEntry({ title, location, description }: SparReport['leads'][number]): ReportEntry {
   const blocks: Block[] = [
-    { kind: 'heading', level: 3, text: title },
-    ...field('Location', location),
-    ...field('Lead', description),
+    { kind: 'heading', role: 'headline', level: 3, text: title },
+    ...field('location', 'Location', location),
+    ...field('explanation', 'Lead', description),
   ];
   return { outcome: 'lead', tone: 'quiet', title, summary: oneLine(description, 300), blocks };
 }
@@ -72,12 +73,12 @@ function table(title: string, header: string[], rows: string[][]): Block[] {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell, MAX_CELL_LENGTH)));
   if (rows.length === 0) return [];
   return [
-    { kind: 'heading', level: 2, text: title },
-    { kind: 'table', header, rows: cells },
+    { kind: 'heading', role: 'transcript', level: 2, text: title },
+    { kind: 'table', role: 'transcript', header, rows: cells },
   ];
 }
 
-export function sparView(report: SparReport): ReportView {
+export function sparView(report: SparReport): FullView {
   const { rounds, findings, pruned, audit, stable, stopped } = report;
   const roundsOf = new Map([...findings, ...pruned].map(({ id }): [string, SparRound[]] => [id, []]));
   for (const round of rounds) roundsOf.get(round.challenged)?.push(round);
@@ -89,7 +90,7 @@ export function sparView(report: SparReport): ReportView {
   const failures = rounds.filter(({ verdict }) => verdict === 'ERROR').map(({ update }) => update);
   const unruled = findings.length > 0 && failures.length === rounds.length;
   const outcomes = [...standing, ...fallen].map(({ outcome }) => outcome);
-  const { status, heading } = findingsVerdict({
+  const { status, headline } = findingsVerdict({
     unfinished: unruled || stopped !== undefined,
     standing: findings.length,
     counts: describeCounts(outcomes, Object.keys(TONES)),
@@ -98,7 +99,8 @@ export function sparView(report: SparReport): ReportView {
   return {
     status,
     problems: distinctProblems(report, failures),
-    head: [heading, ...field('Debate', course, stable ? 'quiet' : 'warning')],
+    headline,
+    head: [headlineBlock(headline), ...field('note', 'Debate', course, stable ? 'quiet' : 'warning')],
     sections: [
       { title: 'Findings', entries: standing },
       { title: 'Pruned', entries: fallen },

@@ -2,7 +2,7 @@ import { batchByFile } from '../evidence/batch-by-file.js';
 import { examine } from '../evidence/examine.js';
 import { distinctLeads, type Lead } from '../evidence/rulings.js';
 import type { Workspace } from '../evidence/workspace.js';
-import type { Speaker } from '../run/events.js';
+import type { Speaker } from '../llm/client.js';
 import type { Run } from '../run/run.js';
 import { describePlace } from '../targets/target.js';
 import type { VerifiedLead } from './verify-report.js';

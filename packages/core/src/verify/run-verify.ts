@@ -3,10 +3,10 @@ import { batchByFile } from '../evidence/batch-by-file.js';
 import { examine } from '../evidence/examine.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { LLMClient } from '../llm/client.js';
-import { NO_USAGE } from '../llm/usage.js';
 import { Run, type RunOptions } from '../run/run.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { findingItem } from '../targets/findings/finding-target.js';
+import { NO_USAGE } from '../usage.js';
 import { checkLeads } from './check-leads.js';
 import { type VerifiedFinding, type VerifyReport, verifiedFinding, verifyReport } from './verify-report.js';
 import { verifyEntry } from './verify-view.js';
@@ -74,7 +74,7 @@ export async function runVerify(
       for (const { item, ...examined } of result.examined) {
         const finding = verifiedFinding(item.finding, examined);
         verified[item.index] = finding;
-        run.emit({ type: 'target-end', target: item.index, entry: verifyEntry(finding) });
+        run.emit({ type: 'target-end', target: item.index, entry: verifyEntry(finding), result: finding });
       }
       return result;
     });

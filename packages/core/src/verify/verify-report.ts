@@ -1,6 +1,6 @@
-import type { Citation } from '../evidence/citation.js';
 import type { Examined } from '../evidence/examine.js';
-import type { RunSummary } from '../run/run.js';
+import type { RunSummary } from '../run-summary.js';
+import type { Citation } from '../targets/citation.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { describePlace } from '../targets/target.js';
 
@@ -85,4 +85,22 @@ export function verifyReport(
   if (unresolved) notes.push('cross-model-unresolved');
   const integrity = `Refuter pass: ${pass}; confirmed=${confirmed}, refuted=${refuted}, unresolved=${unresolved}, leads-verified=${promoted}, model=${model}`;
   return { schemaVersion: 1, command: 'verify', model, pass, findings, leads, notes, integrity, ...summary };
+}
+
+/** The findings that were not refuted, and the leads that were verified. */
+export function verifyStanding({ findings, leads }: VerifyReport): Finding[] {
+  const kept = findings
+    .filter(({ verdict }) => verdict !== VERDICTS.overruled)
+    .map(({ original_title, original_location, description, location, severity, rule, original }) => {
+      const quote = /`(.+)`$/.exec(original_location)?.[1];
+      return { title: original_title, description, location, quote, severity, rule, original };
+    });
+  const promoted = leads
+    .filter(({ verified }) => verified)
+    .map(({ title, description, citation }) => ({
+      title,
+      description,
+      ...(citation && { location: { file: citation.file, line: citation.line }, quote: citation.quote }),
+    }));
+  return [...kept, ...promoted];
 }

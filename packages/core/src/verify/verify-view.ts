@@ -6,7 +6,7 @@ import {
   findingsVerdict,
   summaryBlocks,
 } from '../view/common-blocks.js';
-import { type Block, field, type ReportEntry, type ReportView } from '../view/view.js';
+import { type Block, type FullView, field, headlineBlock, type ReportEntry } from '../view/view.js';
 import type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify-report.js';
 
 const CONFIRMED_TAG = 'CONFIRMED-CROSS-MODEL';
@@ -20,40 +20,52 @@ export function verifyEntry(finding: VerifiedFinding): ReportEntry {
   const { original_title: title, original_location, description, severity, rationale, citation } = finding;
   const { outcome, tone, tag } = LOOKS[finding.verdict];
   const reasoning: Block[] =
-    outcome === 'refuted' ? [{ kind: 'verbatim', text: rationale }] : field('Refuter', rationale);
+    outcome === 'refuted'
+      ? [{ kind: 'verbatim', role: 'ruling', text: rationale }]
+      : field('ruling', 'Refuter', rationale);
   return {
     outcome,
     tone,
     title,
+    source: finding,
     summary: oneLine(rationale, 300),
     blocks: [
-      { kind: 'heading', level: 3, text: title, tag, tone },
-      ...field('Location', original_location),
-      ...field('Severity', severity),
-      ...field('Finding', description === title ? '' : description),
+      { kind: 'heading', role: 'headline', level: 3, text: title, tag, tone },
+      ...field('location', 'Location', original_location),
+      ...field('severity', 'Severity', severity),
+      ...field('explanation', 'Finding', description === title ? '' : description),
       ...reasoning,
       ...citationBlocks('Evidence', citation),
     ],
   };
 }
 
-function leadEntry({ title, location, description, verified, rationale }: VerifiedLead): ReportEntry {
+function leadEntry(lead: VerifiedLead): ReportEntry {
+  const { title, location, description, verified, rationale } = lead;
   const tone = verified ? 'bad' : 'quiet';
   return {
     outcome: verified ? 'verified lead' : 'lead',
     tone,
     title,
+    source: lead,
     summary: oneLine(description, 300),
     blocks: [
-      { kind: 'heading', level: 3, text: title, tag: verified ? 'VERIFIED-LEAD' : undefined, tone },
-      ...field('Location', location),
-      ...field('Lead', description),
-      ...field('Second pass', rationale),
+      {
+        kind: 'heading',
+        role: 'headline',
+        level: 3,
+        text: title,
+        tag: verified ? 'VERIFIED-LEAD' : undefined,
+        tone,
+      },
+      ...field('location', 'Location', location),
+      ...field('explanation', 'Lead', description),
+      ...field('ruling', 'Second pass', rationale),
     ],
   };
 }
 
-export function verifyView(report: VerifyReport): ReportView {
+export function verifyView(report: VerifyReport): FullView {
   const { pass, stopped, model, notes, integrity } = report;
   const entries = [...report.findings.map(verifyEntry), ...report.leads.map(leadEntry)];
   const having = (...outcomes: string[]): ReportEntry[] =>
@@ -64,24 +76,25 @@ export function verifyView(report: VerifyReport): ReportView {
     ['confirmed', 'unresolved', 'refuted', 'verified lead'],
   );
   const unfinished = pass === 'skipped' || stopped !== undefined;
-  const { status, heading } = findingsVerdict({ unfinished, standing: standing.length, counts });
+  const { status, headline } = findingsVerdict({ unfinished, standing: standing.length, counts });
   return {
     status,
     problems: distinctProblems(
       report,
       report.findings.map(({ reduced, rationale }) => (reduced ? rationale : null)),
     ),
-    head: [heading],
+    headline,
+    head: [headlineBlock(headline)],
     sections: [
       { title: 'Findings', entries: standing },
       { title: 'Refuted by Refuter', entries: having('refuted') },
       { title: 'Unverified leads', entries: having('lead') },
     ],
     foot: [
-      { kind: 'heading', level: 2, text: 'Review Integrity' },
+      { kind: 'heading', role: 'integrity', level: 2, text: 'Review Integrity' },
       ...summaryBlocks(report, model === 'n/a' ? [] : [model]),
-      ...field('Notes', notes.join(', '), 'warning'),
-      { kind: 'text', text: integrity },
+      ...field('note', 'Notes', notes.join(', '), 'warning'),
+      { kind: 'text', role: 'integrity', text: integrity },
     ],
   };
 }

@@ -1,10 +1,10 @@
-import type { Citation } from '../evidence/citation.js';
-import type { Usage } from '../llm/usage.js';
-import type { RunSummary } from '../run/run.js';
+import type { RunSummary } from '../run-summary.js';
+import type { Citation } from '../targets/citation.js';
 import type { OmittedFile } from '../targets/diff/diff-file.js';
-import { formatLocation } from '../targets/target.js';
+import { formatLocation, type TargetSummary } from '../targets/target.js';
 import { clip, count } from '../text.js';
-import { type Block, field, type ReportView } from './view.js';
+import type { Usage } from '../usage.js';
+import { type Block, field, type Headline, type ReportView } from './view.js';
 
 const MAX_QUOTE_LENGTH = 2000;
 const MAX_PROBLEMS = 3;
@@ -24,8 +24,8 @@ function describeUsage({ calls, promptTokens, cachedTokens, completionTokens, co
 export function summaryBlocks({ usage, stopped }: RunSummary, models: readonly string[]): Block[] {
   const named = [...new Set(models)].filter(Boolean).join(', ');
   return [
-    ...field('Stopped', stopped?.message, 'warning'),
-    ...field('Cost', `${describeUsage(usage)}${named && ` on ${named}`}`, 'quiet'),
+    ...field('stopped', 'Stopped', stopped?.message, 'warning'),
+    ...field('cost', 'Cost', `${describeUsage(usage)}${named && ` on ${named}`}`, 'quiet'),
   ];
 }
 
@@ -39,13 +39,13 @@ export function distinctProblems({ stopped }: RunSummary, errors: ReadonlyArray<
 /** How `verify` and `spar` open: what counts is whether a finding stands. */
 export function findingsVerdict(facts: { unfinished: boolean; standing: number; counts: string }): {
   status: ReportView['status'];
-  heading: Block;
+  headline: Headline;
 } {
   const status = facts.unfinished ? 'no-verdict' : facts.standing > 0 ? 'fail' : 'pass';
   const [verdict, tone] = FINDINGS_VERDICTS[status];
   return {
     status,
-    heading: { kind: 'heading', level: 1, text: `${verdict}: ${facts.counts || 'none was given'}`, tone },
+    headline: { text: `${verdict}: ${facts.counts || 'none was given'}`, tone },
   };
 }
 
@@ -53,15 +53,18 @@ export function omittedBlocks(omitted: readonly OmittedFile[]): Block[] {
   if (omitted.length === 0) return [];
   const rows = omitted.map(({ path, reason, added, removed }) => [reason, `+${added} -${removed}`, path]);
   return [
-    { kind: 'heading', level: 2, text: `Not reviewed: ${count(omitted.length, 'file')}` },
-    { kind: 'table', header: ['reason', 'lines', 'file'], rows },
+    { kind: 'heading', role: 'omitted', level: 2, text: `Not reviewed: ${count(omitted.length, 'file')}` },
+    { kind: 'table', role: 'omitted', header: ['reason', 'lines', 'file'], rows },
   ];
 }
 
 export function citationBlocks(label: string, citation: Citation | null): Block[] {
   if (!citation) return [];
   const place = `${formatLocation(citation)}${citation.removed ? ' (removed)' : ''}`;
-  return [...field(label, place), { kind: 'verbatim', text: clip(citation.quote, MAX_QUOTE_LENGTH) }];
+  return [
+    ...field('citation', label, place),
+    { kind: 'verbatim', role: 'citation', text: clip(citation.quote, MAX_QUOTE_LENGTH) },
+  ];
 }
 
 /** "2 refuted, 1 survived", leaving out what did not occur. */
@@ -71,4 +74,14 @@ export function describeCounts(outcomes: readonly string[], order: readonly stri
     .filter(({ amount }) => amount > 0)
     .map(({ name, amount }) => count(amount, name, name))
     .join(', ');
+}
+
+const KIND_LABELS = { claim: 'Claim', diff: 'Diff', finding: 'Finding' };
+
+export function describeTarget({ title, location }: TargetSummary): string {
+  return location ? `${title} (${formatLocation(location)})` : title;
+}
+
+export function targetBlocks(target: TargetSummary): Block[] {
+  return field('target', KIND_LABELS[target.kind], describeTarget(target));
 }

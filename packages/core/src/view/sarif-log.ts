@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, objectsOf } from '../json.js';
+import type { Finding } from '../targets/findings/finding.js';
 import type { Location } from '../targets/target.js';
 import { clip } from '../text.js';
 
@@ -16,10 +17,14 @@ export interface SarifItem {
   original?: unknown;
 }
 
-export interface SarifContent {
+/** What a protocol has to say in SARIF. */
+export interface SarifFindings {
   items: SarifItem[];
   /** Whatever was not reviewed: without these, a short list of results would read as a clean one. */
   warnings: string[];
+}
+
+export interface SarifContent extends SarifFindings {
   successful: boolean;
 }
 
@@ -92,4 +97,10 @@ export function sarifLog(content: SarifContent, source?: unknown): JsonObject {
   const added = content.items.filter(({ original }) => original === undefined);
   if (added.length > 0 || !content.successful) runs.push(ownRun({ ...content, items: added }));
   return { ...header, ...source, runs };
+}
+
+export function sarifItem(finding: Finding, verdict: SarifItem['verdict'], dismissed: boolean): SarifItem {
+  const { title, description, rule = 'refute/finding', severity, location, original } = finding;
+  const message = [...new Set([title, description])].join('\n').trim();
+  return { rule, level: sarifLevel(severity), message, location, verdict, dismissed, original };
 }

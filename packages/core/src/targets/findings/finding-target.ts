@@ -1,4 +1,3 @@
-import type { ExamItem } from '../../evidence/examine.js';
 import { clip, oneLine } from '../../text.js';
 import { formatLocation, type Target } from '../target.js';
 import type { Finding } from './finding.js';
@@ -19,7 +18,10 @@ function describeFinding({ title, description, location, quote, rule }: Finding)
 }
 
 /** A finding as one of several in a conversation. */
-export function findingItem(finding: Finding, id: string): ExamItem {
+export function findingItem(
+  finding: Finding,
+  id: string,
+): { id: string; text: string } & Pick<Finding, 'location' | 'quote'> {
   const { location, quote } = finding;
   return { id, text: clip(describeFinding(finding), MAX_ITEM_LENGTH), location, quote };
 }

@@ -1,5 +1,4 @@
-import type { LLMClient } from '../llm/client.js';
-import type { Speaker } from '../run/events.js';
+import type { LLMClient, Speaker } from '../llm/client.js';
 import type { Run, RunOptions } from '../run/run.js';
 import type { DiffFile, FileStat } from '../targets/diff/diff-file.js';
 import { parseDiff } from '../targets/diff/parse-diff.js';
@@ -26,36 +25,40 @@ export interface AdversarializeOptions extends RunOptions {
 }
 
 /** What the steps of one run share. They fill in `report` as they go, so that a failure loses nothing. */
-export interface Job extends Omit<AdversarializeOptions, 'model' | 'roles'> {
+export interface Context extends Omit<AdversarializeOptions, 'model' | 'roles'> {
   run: Run;
   report: AdversarializeReport;
 }
 
 /** `setup` and `check` speak too, with no model. */
-export function speakerOf({ report }: Job, role: AdversarializeRole | 'setup' | 'check'): Speaker {
+export function speakerOf({ report }: Context, role: AdversarializeRole | 'setup' | 'check'): Speaker {
   return { target: 0, role, model: role === 'setup' || role === 'check' ? '' : report.models[role] };
 }
 
 export function say(
-  job: Job,
+  context: Context,
   role: Parameters<typeof speakerOf>[1],
   turn: { text: string; verdict?: string; round?: number },
 ): void {
-  job.run.emit({ type: 'turn', speaker: speakerOf(job, role), ...turn });
+  context.run.emit({ type: 'turn', speaker: speakerOf(context, role), ...turn });
 }
 
-export function note({ report }: Job, text: string): void {
+export function note({ report }: Context, text: string): void {
   if (!report.notes.includes(text)) report.notes.push(text);
 }
 
-export async function snapshot(job: Job): Promise<string> {
-  const { id, refused } = await job.worktree.snapshot();
-  for (const path of refused) note(job, `A change to ${path} was undone: that file may hold secrets.`);
+export async function snapshot(context: Context): Promise<string> {
+  const { id, refused } = await context.worktree.snapshot();
+  for (const path of refused) note(context, `A change to ${path} was undone: that file may hold secrets.`);
   return id;
 }
 
-export async function changesSince(job: Job, from: string, contextLines?: number): Promise<DiffFile[]> {
-  const diff = await job.worktree.diff(from, await snapshot(job), contextLines);
+export async function changesSince(
+  context: Context,
+  from: string,
+  contextLines?: number,
+): Promise<DiffFile[]> {
+  const diff = await context.worktree.diff(from, await snapshot(context), contextLines);
   return diff ? parseDiff(diff) : [];
 }
 

@@ -1,5 +1,5 @@
-import { RefuteError } from '../errors.js';
-import { requireCount } from '../run/run.js';
+import { RefuteError } from './errors.js';
+import { requireCount } from './run/run.js';
 
 /** One way of looking for a flaw. */
 export interface Lens {

@@ -1,4 +1,12 @@
-import type { Message, ReplyUsage } from './client.js';
+/** What one reply cost. `promptTokens` includes `cachedTokens`. */
+export interface ReplyUsage {
+  promptTokens: number;
+  completionTokens: number;
+  cachedTokens?: number;
+  costUsd?: number;
+  /** Requests that reached a model: 1 unless given, and 0 for a reply from a cache. */
+  calls?: number;
+}
 
 /** A running tally. `costUsd` appears only when providers report it. */
 export interface Usage {
@@ -26,9 +34,4 @@ export function addUsage(total: Usage, reply: ReplyUsage | undefined): Usage {
     completionTokens: total.completionTokens + (reply?.completionTokens ?? 0),
     ...(priced && { costUsd: (total.costUsd ?? 0) + (reply?.costUsd ?? 0) }),
   };
-}
-
-/** Prompt tokens, at four characters a token. */
-export function estimateTokens(messages: readonly Message[]): number {
-  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / 4);
 }

@@ -7,7 +7,7 @@ import { formatLocation, type Target } from '../targets/target.js';
 import { count } from '../text.js';
 import type { JudgedFinding } from './adversarialize-report.js';
 import { attack, presentWork } from './attack.js';
-import { type Job, note, say, speakerOf } from './job.js';
+import { type Context, note, say, speakerOf } from './context.js';
 
 const BRIEF = `You are a neutral judge. Each item is an adversary's finding against a worker's result, and may be false. Check it against the code. Uphold it only if it is correct and fixing it serves the task. Overrule it if it is wrong, a matter of taste, or beyond the task. If you cannot tell, it is unresolved. Uphold an item about the task itself if the user really has to settle it.`;
 const RULINGS = { upheld: 'accepted', overruled: 'rejected', unresolved: 'unresolved' } as const;
@@ -23,21 +23,25 @@ export function findingAsItem({ id, location, problem, fix }: JudgedFinding): Ex
 
 /** The judge's word on each item. */
 export async function judge<I extends ExamItem>(
-  job: Job,
+  context: Context,
   items: readonly I[],
   { brief, subject, changes }: Pick<Examination, 'brief' | 'subject'> & { changes?: DiffFile[] },
 ): Promise<Array<Examined<I>>> {
-  const evidence = { workspace: job.worktree.workspace, changes };
+  const evidence = { workspace: context.worktree.workspace, changes };
   const examination: Examination = {
-    speaker: speakerOf(job, 'judge'),
+    speaker: speakerOf(context, 'judge'),
     brief,
     subject,
     evidence,
     // What a task leaves undone, or an answer gets wrong, has no code to cite.
     needsCitation: [],
-    onCap: () => note(job, 'The judge reached its cap of look-ups.'),
+    onCap: () => note(context, 'The judge reached its cap of look-ups.'),
   };
-  const results = await job.run.map(batchByFile(items), (batch) => examine(job.run, batch, examination), 1);
+  const results = await context.run.map(
+    batchByFile(items),
+    (batch) => examine(context.run, batch, examination),
+    1,
+  );
   return results.flatMap(({ examined }) => examined);
 }
 
@@ -47,23 +51,23 @@ export function requireHeard(examined: ReadonlyArray<Examined<ExamItem>>): void 
   if (missed) throw new RefuteError('reply', `No ruling on ${missed.item.id}. ${missed.ruling.rationale}`);
 }
 
-async function reviewPart(job: Job, part: Target | undefined, enter: Enter): Promise<void> {
-  const { findings, questions } = job.report;
+async function reviewPart(context: Context, part: Target | undefined, enter: Enter): Promise<void> {
+  const { findings, questions } = context.report;
   enter('adversary');
-  const items = (await attack(job, part)).map(({ aboutTask, ...charge }) => {
+  const items = (await attack(context, part)).map(({ aboutTask, ...fault }) => {
     const id = `F${findings.length + 1}`;
-    const finding: JudgedFinding = { id, ...charge, ruling: 'unresolved', reason: '' };
+    const finding: JudgedFinding = { id, ...fault, ruling: 'unresolved', reason: '' };
     findings.push(finding);
     const item = findingAsItem(finding);
     return { ...item, text: `${aboutTask ? 'About the task itself: ' : ''}${item.text}`, finding, aboutTask };
   });
   const listed = items.map(({ id, finding }) => `${id} ${finding.problem}`).join('\n');
-  say(job, 'adversary', { verdict: count(items.length, 'finding'), text: listed || 'No findings.' });
+  say(context, 'adversary', { verdict: count(items.length, 'finding'), text: listed || 'No findings.' });
   if (items.length === 0) return;
 
   enter('judge');
-  const subject = presentWork(job, part);
-  const examined = await judge(job, items, { brief: BRIEF, subject, changes: part?.changes });
+  const subject = presentWork(context, part);
+  const examined = await judge(context, items, { brief: BRIEF, subject, changes: part?.changes });
   for (const { item, ruling } of examined) {
     const isQuestion = item.aboutTask && ruling.verdict !== 'overruled';
     item.finding.ruling = isQuestion ? 'question' : RULINGS[ruling.verdict];
@@ -71,7 +75,7 @@ async function reviewPart(job: Job, part: Target | undefined, enter: Enter): Pro
     if (isQuestion) questions.push(item.finding.problem);
   }
   requireHeard(examined);
-  say(job, 'judge', {
+  say(context, 'judge', {
     verdict: `${items.filter(({ finding }) => finding.ruling === 'accepted').length} accepted`,
     text: items.map(({ id, finding }) => `${id} ${finding.ruling}: ${finding.reason}`).join('\n'),
   });
@@ -80,13 +84,14 @@ async function reviewPart(job: Job, part: Target | undefined, enter: Enter): Pro
 type Enter = (role: 'adversary' | 'judge') => void;
 
 /** The adversary and then the judge, on each part of the worker's diff. `enter` hears whose turn it is. */
-export async function review(job: Job, changes: DiffFile[], enter: Enter): Promise<void> {
-  const contextTokens = job.contextTokens && Math.max(job.contextTokens - presentWork(job).length / 3, 1000);
+export async function review(context: Context, changes: DiffFile[], enter: Enter): Promise<void> {
+  const contextTokens =
+    context.contextTokens && Math.max(context.contextTokens - presentWork(context).length / 3, 1000);
   const { targets, omitted } = planDiff(changes, { contextTokens });
-  job.report.omitted = omitted;
-  for (const part of targets.length > 0 ? targets : [undefined]) await reviewPart(job, part, enter);
+  context.report.omitted = omitted;
+  for (const part of targets.length > 0 ? targets : [undefined]) await reviewPart(context, part, enter);
   enter('adversary');
   if (omitted.some(({ reason }) => reason === 'size'))
     throw new RefuteError('context', 'The change is too large to review whole. Split the task.');
-  job.report.reviewed = true;
+  context.report.reviewed = true;
 }
