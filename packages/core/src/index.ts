@@ -9,7 +9,8 @@ export type { CommandResult, Edit, Snapshot, Worktree } from './adversarialize/w
 export { type DryRunReport, dryRun } from './dry-run.js';
 export { type ErrorCode, type NameSetting, nameAsFlag, RefuteError, toRefuteError } from './errors.js';
 export { checkCitation, type Evidence } from './evidence/citation.js';
-export { describeLookup } from './evidence/lookups.js';
+export { askWithLookups } from './evidence/investigate.js';
+export { describeLookup, LOOKUPS_GUIDE, LOOKUPS_SCHEMA, readLookups } from './evidence/lookups.js';
 export { memoryWorkspace } from './evidence/memory-workspace.js';
 export type { SearchMatch, SourceFile, Workspace } from './evidence/workspace.js';
 export { LENSES, type Lens, parseLens, pickLenses } from './lenses.js';
@@ -17,6 +18,7 @@ export { LIMITS } from './limits.js';
 export { ask, type Question } from './llm/ask.js';
 export type { JsonSchema, LLMClient, LLMReply, LLMRequest, Message, Speaker } from './llm/client.js';
 export { estimateTokens } from './llm/estimate-tokens.js';
+export { fence } from './llm/fence.js';
 export { type MockAnswer, MockClient, type MockScript } from './llm/mock-client.js';
 export type { ReplyFormat } from './llm/schema.js';
 export { type Aggregate, aggregateVotes, type Outcome, type Policy } from './panel/aggregate-votes.js';
@@ -33,9 +35,27 @@ export { type PanelPlan, runPanel, runPanels, skipPanel } from './panel/run-pane
 export { parseVerdict, type Verdict } from './panel/verdict.js';
 export { standingObjections } from './panel/vote.js';
 export { parseReport } from './parse-report.js';
+export type { Proof, ProofEvent } from './proof/proof.js';
+export type { Probe, ProbeRun, ProbeSide, Sandbox, SourceFix } from './proof/sandbox.js';
 export { type Report, standingFindings, viewReport } from './protocols.js';
 export { type ReportFormat, renderJson, renderReport } from './render-report.js';
+export type { Dismissal, ReviewMemory, ReviewOptions } from './review/review-options.js';
+export {
+  FINDING_SEVERITIES,
+  FINDING_STATUSES,
+  type FindingSeverity,
+  type FindingStatus,
+  failsReview,
+  findingStands,
+  type RefuterRecord,
+  type ReviewEvent,
+  type ReviewedFile,
+  type ReviewFinding,
+  type ReviewReport,
+  type UnheardObjection,
+} from './review/review-report.js';
 export type { RunEvent, Tally } from './run/events.js';
+export { mapConcurrently } from './run/map-concurrently.js';
 export type { RunOptions } from './run/run.js';
 export type { Lookup, Ruling, Severity, Vote } from './run/statements.js';
 export type { RunSummary } from './run-summary.js';

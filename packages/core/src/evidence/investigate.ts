@@ -1,7 +1,7 @@
 import { ask, type Question } from '../llm/ask.js';
-import type { Message, Speaker } from '../llm/client.js';
+import type { LLMClient, Message, Speaker } from '../llm/client.js';
 import { fence } from '../llm/fence.js';
-import type { Run } from '../run/run.js';
+import { Run } from '../run/run.js';
 import type { Lookup } from '../run/statements.js';
 import { describeLookup, performLookup } from './lookups.js';
 import type { Workspace } from './workspace.js';
@@ -61,4 +61,15 @@ export async function investigate<T extends { lookups: Lookup[] }>(
       { role: 'user', content: [...results, next].join('\n\n') },
     ];
   }
+}
+
+/** `investigate`, for a conversation that is no part of a protocol's run. */
+export function askWithLookups<T extends { lookups: Lookup[] }>(
+  client: LLMClient,
+  speaker: Speaker,
+  inquiry: Inquiry<T>,
+): Promise<T> {
+  const { signal } = inquiry;
+  const stoppable: LLMClient = { complete: (request) => client.complete({ ...request, signal }) };
+  return investigate(new Run(stoppable, {}), speaker, inquiry);
 }

@@ -38,7 +38,9 @@ export function tallyVotes(votes: readonly Vote[], policy: Policy, seats: number
   const deciding = seats - countOf(votes, 'error') - countOf(votes, 'abstained');
   const majority = Math.max(Math.floor(deciding / 2) + 1, seats === 1 ? 1 : 2);
   const objections = countOf(votes, 'refuted');
-  return policy.calibration ? { objections } : { objections, threshold: policy.threshold ?? majority };
+  if (policy.calibration) return { objections };
+  const oneSuffices = policy.isDiff && policy.threshold === undefined;
+  return { objections, threshold: policy.threshold ?? majority, ...(oneSuffices && { oneSuffices }) };
 }
 
 /** Why the objections refute the target, if they do. */

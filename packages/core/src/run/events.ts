@@ -15,6 +15,8 @@ export interface Tally {
   objections: number;
   /** Absent when a calibration decides. */
   threshold?: number;
+  /** Set where one upheld objection that cites the code refutes, whatever the threshold. */
+  oneSuffices?: true;
 }
 
 /**

@@ -3,6 +3,7 @@ import type { LLMClient, LLMReply, LLMRequest, Speaker } from '../llm/client.js'
 import type { RunSummary } from '../run-summary.js';
 import { addUsage, NO_USAGE, type Usage } from '../usage.js';
 import type { Registered, RunEvent } from './events.js';
+import { mapConcurrently } from './map-concurrently.js';
 
 const DEFAULT_CONCURRENCY = 16;
 
@@ -80,18 +81,12 @@ export class Run {
   }
 
   /** Maps items in order, with few under way at once, so that early ones finish early and memory stays flat. */
-  async map<T, R>(
+  map<T, R>(
     items: readonly T[],
     work: (item: T, index: number) => Promise<R>,
     width: number = this.#concurrency,
   ): Promise<R[]> {
-    const results: R[] = [];
-    const queue = items.entries();
-    const drain = async (): Promise<void> => {
-      for (const [index, item] of queue) results[index] = await work(item, index);
-    };
-    await Promise.all(Array.from({ length: Math.min(width, items.length) }, drain));
-    return results;
+    return mapConcurrently(items, width, work);
   }
 
   /** The client to `ask` through as this speaker. It rejects with nothing but a `RefuteError`. */
