@@ -13,9 +13,17 @@ export { type ConnectOptions, connectModels, type Models } from './models/connec
 export { OpenRouterClient, type OpenRouterOptions } from './models/hosted/openrouter-client.js';
 export { PROVIDERS } from './models/providers.js';
 export { resolveModels, splitName } from './models/resolve-models.js';
+export type { Change, ChangeSpec } from './repository/git/change.js';
 export { diffAgainstBase } from './repository/git/diff-against-base.js';
 export { diffExclusions, type ExclusionOptions } from './repository/git/diff-exclusions.js';
-export { type GitWorkspace, openWorkspace } from './repository/git/git-workspace.js';
+export {
+  type GitWorkspace,
+  openCommit,
+  openWorkspace,
+  type WorkspaceOptions,
+} from './repository/git/git-workspace.js';
+export { type ChangeOptions, readChange } from './repository/git/read-change.js';
+export { runGit, tryGit } from './repository/git/run-git.js';
 export { expandSkill, type SkillOptions } from './repository/worktree/expand-skill.js';
 export { worktreeEnv } from './repository/worktree/run-command.js';
 export {

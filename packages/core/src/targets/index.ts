@@ -1,7 +1,9 @@
 export { claimTarget } from './claim.js';
 export type { DiffFile, DiffLine, FileStat, Hunk, OmittedFile } from './diff/diff-file.js';
-export { hunkLines } from './diff/diff-file.js';
+export { explainUnread, hunkLines, isUnread } from './diff/diff-file.js';
+export { formatDiff } from './diff/format-diff.js';
 export { parseDiff } from './diff/parse-diff.js';
+export { isAssetPath, isSourcePath } from './diff/path-kinds.js';
 export { type DiffPlan, type DiffPlanOptions, diffTarget, planDiff } from './diff/plan-diff.js';
 export type { ConfidenceLabel, Finding, Replacement } from './findings/finding.js';
 export { findingTarget } from './findings/finding-target.js';

@@ -6,6 +6,9 @@ export function formatFile(file: DiffFile): string {
   return formatHeader(file) + file.hunks.map(formatHunk).join('');
 }
 
+/** Files as git would write them. */
+export const formatDiff = (files: readonly DiffFile[]): string => files.map(formatFile).join('');
+
 export function formatHeader({ path, oldPath = path, status, notes = [], hidden, hunks }: DiffFile): string {
   const oldName = quote(`a/${oldPath}`);
   const newName = quote(`b/${path}`);

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { DiffFile, OmittedFile } from '@refute/core';
 import { withScratchDir } from '../../system/process/with-scratch-dir.js';
-import { findCommit, unknownBase } from './diff-against-base.js';
-import { findRoot, runGit, WHOLE_INDEX } from './run-git.js';
+import { findRepository, type RepositoryOptions } from './find-repository.js';
+import { readAttributes } from './read-attributes.js';
+import { findCommit, unknownBase } from './revisions.js';
+import { type GitOptions, runGit, WHOLE_INDEX } from './run-git.js';
 
 type Reason = OmittedFile['reason'];
 
-export interface ExclusionOptions {
+export interface ExclusionOptions extends Omit<RepositoryOptions, 'cwd'> {
   /** Globs as in `.gitignore`, with braces too. */
   ignore?: string[];
   /** A folder of the repository whose `.gitattributes` count. Without one, only globs do. */
@@ -18,10 +20,12 @@ export interface ExclusionOptions {
 /** The `exclude` option of `planDiff`: what the user's globs and the base's `.gitattributes` leave out. */
 export async function diffExclusions(
   files: DiffFile[],
-  { ignore = [], cwd, base }: ExclusionOptions = {},
+  { ignore = [], cwd, base, env, signal }: ExclusionOptions = {},
 ): Promise<(path: string) => Reason | undefined> {
   const isIgnored = await matchGlobs(ignore);
-  const marked = cwd ? await markedFiles(files, cwd, base) : undefined;
+  // A diff can be reviewed where there is no repository, or no git.
+  const repository = cwd ? await findRepository({ cwd, env, signal }).catch(() => undefined) : undefined;
+  const marked = repository && (await markedFiles(files, repository.git, base));
   return (path) => (isIgnored(path) ? 'ignored' : marked?.get(path));
 }
 
@@ -38,12 +42,9 @@ async function matchGlobs(globs: string[]): Promise<(path: string) => boolean> {
   return (path) => rules.findLast((rule) => rule.matches(path))?.keep === false;
 }
 
-async function markedFiles(files: DiffFile[], cwd: string, base?: string): Promise<Map<string, Reason>> {
+async function markedFiles(files: DiffFile[], git: GitOptions, base?: string): Promise<Map<string, Reason>> {
   const marked = new Map<string, Reason>();
-  // A diff can be reviewed where there is no repository, or no git.
-  const root = await findRoot({ cwd }).catch(() => undefined);
-  if (!root) return marked;
-  const commit = await findCommit(base ?? 'HEAD', { cwd: root });
+  const commit = await findCommit(base ?? 'HEAD', git);
   if (!commit && base) throw unknownBase(base);
   if (!commit) return marked;
 
@@ -52,10 +53,8 @@ async function markedFiles(files: DiffFile[], cwd: string, base?: string): Promi
   const distrusted = base
     ? []
     : paths.flatMap((path) => /^(.*\/)?\.gitattributes$/is.exec(path)?.map((part) => part ?? '')[1] ?? []);
-  const asked = paths.filter(
-    (path) => isInside(path) && !distrusted.some((folder) => path.startsWith(folder)),
-  );
-  const reasons = await readAttributes(asked, commit, root);
+  const asked = paths.filter((path) => !distrusted.some((folder) => path.startsWith(folder)));
+  const reasons = await readReasons(asked, commit, git);
   for (const { path, oldPath = path } of files) {
     // Moving source under a marked path must not take it out of review.
     const reason = reasons.has(oldPath) && reasons.get(path);
@@ -64,27 +63,20 @@ async function markedFiles(files: DiffFile[], cwd: string, base?: string): Promi
   return marked;
 }
 
-/** Git refuses to look up any other path. */
-function isInside(path: string): boolean {
-  return !/^$|^[\\/]|^[a-z]:|\0|(?:^|[\\/])\.\.(?:[\\/]|$)/i.test(path);
-}
-
 /** `check-attr --source` needs git 2.40; an index that holds the commit does the same. */
-function readAttributes(paths: string[], commit: string, cwd: string): Promise<Map<string, Reason>> {
+function readReasons(paths: string[], commit: string, user: GitOptions): Promise<Map<string, Reason>> {
   return withScratchDir(async (scratch) => {
-    const git = { cwd, env: { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' } };
+    const git = { ...user, env: { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' } };
     await runGit([...WHOLE_INDEX, 'read-tree', commit], git);
-    const check = ['check-attr', '--cached', '--stdin', '-z', 'linguist-vendored', 'linguist-generated'];
-    const answer = await runGit(['-c', 'core.attributesFile=', ...check], {
-      ...git,
-      input: paths.join('\0'),
-    });
-    const fields = answer.split('\0');
+    const check = ['check-attr', '--cached', 'linguist-vendored', 'linguist-generated'];
     const reasons = new Map<string, Reason>();
-    for (let at = 0; at + 2 < fields.length; at += 3) {
-      const [path = '', attribute, value] = fields.slice(at, at + 3);
+    for (const { path, name, value } of await readAttributes(
+      ['-c', 'core.attributesFile=', ...check],
+      paths,
+      git,
+    )) {
       if (value === 'set' || value === 'true')
-        reasons.set(path, attribute === 'linguist-vendored' ? 'vendored' : 'generated');
+        reasons.set(path, name === 'linguist-vendored' ? 'vendored' : 'generated');
     }
     return reasons;
   });

@@ -1,14 +1,14 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { realpath, stat } from 'node:fs/promises';
-import { dirname, join, posix } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { posix } from 'node:path';
 import { clip, RefuteError, type SearchMatch, type SourceFile, type Workspace } from '@refute/core';
-import { type FileIndex, indexFiles } from './file-index.js';
+import { diskTree } from './disk-tree.js';
+import { type Content, type FileTree, readEach } from './file-tree.js';
+import { findRepository, type Repository, type RepositoryOptions } from './find-repository.js';
 import { locate, refusal, SECRET } from './locate.js';
-import { findRoot, gitFailure, tryGit } from './run-git.js';
+import { findCommit } from './revisions.js';
 import { isPrivateKey } from './secret-path.js';
+import { looksBinary, sourceText } from './source-text.js';
+import { storedTree } from './stored-tree.js';
 
-const MAX_FILE_MIB = 8;
 const MAX_MATCHES = 50;
 const MAX_MATCH_CHARS = 240;
 const MAX_QUERY_CHARS = 1000;
@@ -22,104 +22,103 @@ export interface GitWorkspace extends Workspace {
   refresh(): void;
 }
 
+export interface WorkspaceOptions extends RepositoryOptions {
+  /** False for text that goes to no model, such as settings: it is then given as it is. */
+  masked?: boolean;
+}
+
 /** The workspace of the repository that holds `dir`, or undefined where there is none. */
-export async function openWorkspace(dir: string): Promise<GitWorkspace | undefined> {
-  const found = await stat(dir).catch(() => undefined);
-  if (!found?.isDirectory()) throw refusal(dir, 'is not a folder');
-  const start = await realpath(dir);
-  // Outside any repository, git need not even be installed.
-  const root = hasGitEntry(start) && (await findRoot({ cwd: start }));
-  if (!root) return undefined;
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return new Repository(await realpath(root), start, legacyHookDecode);
+export async function openWorkspace(
+  dir: string,
+  options: Omit<WorkspaceOptions, 'cwd'> = {},
+): Promise<GitWorkspace | undefined> {
+  const repository = await findRepository({ ...options, cwd: dir });
+  return repository?.root ? new TreeWorkspace(repository, () => diskTree(repository), options) : undefined;
 }
 
-function hasGitEntry(dir: string): boolean {
-  return existsSync(join(dir, '.git')) || (dirname(dir) !== dir && hasGitEntry(dirname(dir)));
+/** The workspace of one commit, in a bare clone too. Undefined where there is no repository or no such commit. */
+export async function openCommit(ref: string, options: WorkspaceOptions): Promise<Workspace | undefined> {
+  const repository = await findRepository(options);
+  const commit = repository && (await findCommit(ref, repository.git));
+  return commit ? new TreeWorkspace(repository, () => storedTree(repository, commit), options) : undefined;
 }
 
-class Repository implements GitWorkspace {
-  private cachedIndex: Promise<FileIndex> | undefined;
+/** Serves a tree to a model: only text, and nothing secret. */
+export class TreeWorkspace implements GitWorkspace {
+  readonly root: string;
+  private opened: Promise<FileTree> | undefined;
 
   constructor(
-    readonly root: string,
-    private readonly start: string,
-    private readonly decode: (bytes: Uint8Array, fallback: string) => string,
-  ) {}
+    private readonly repository: Repository,
+    private readonly open: () => Promise<FileTree>,
+    readonly options: Pick<WorkspaceOptions, 'masked'> = {},
+  ) {
+    this.root = repository.git.cwd;
+  }
 
   refresh(): void {
-    this.cachedIndex = undefined;
+    this.opened = undefined;
   }
 
   async read(spelled: string): Promise<SourceFile> {
-    // The disk calls are synchronous, which is several times faster; this lets Ctrl-C in between reads.
-    await setImmediate();
-    const path = await locate(spelled, this.root, this.start, await this.index());
-    const text = this.decode(readBytes(join(this.root, path), spelled), 'utf-8');
-    // Git's own test for a binary file.
-    if (text.slice(0, 8000).includes('\0')) throw refusal(spelled, 'is a binary file');
-    if (isPrivateKey(text)) throw refusal(spelled, SECRET);
-    return { path, text };
+    const tree = await this.tree();
+    const path = locate(spelled, tree, this.repository.start);
+    const [content = { problem: 'is a folder' }] = tree.folders.has(path) ? [] : await tree.read([path]);
+    return { path, text: await this.show(spelled, content) };
   }
 
   async search(text: string, spelled = ''): Promise<SearchMatch[]> {
     if (text.trim() === '' || text.length > MAX_QUERY_CHARS || /[\n\0]/.test(text)) {
       throw new RefuteError('input', `Search for one line of 1 to ${MAX_QUERY_CHARS} characters.`);
     }
-    const scope = await locate(spelled, this.root, this.start, await this.index());
+    const tree = await this.tree();
+    const scope = locate(spelled, tree, this.repository.start);
+    const candidates = tree.files.has(scope) ? [scope] : await tree.mayHold(text, scope);
     const matches: SearchMatch[] = [];
-    for (const candidate of await this.filesThatMayHold(text, scope)) {
-      // Going through `read` means that a search shows nothing that a read would refuse.
-      const file = await this.read(candidate).catch(() => undefined);
-      if (file?.path === candidate) matches.push(...matchesIn(file, text, MAX_MATCHES - matches.length));
+    for await (const [path, content] of readEach(tree, [...new Set(candidates)])) {
+      // A search shows nothing that a read would refuse.
+      if (tryLocate(path, tree) !== path) continue;
+      const shown = await this.show(path, content).catch(() => '');
+      matches.push(...matchesIn({ path, text: shown }, text, MAX_MATCHES - matches.length));
       if (matches.length === MAX_MATCHES) break;
     }
     return matches;
   }
 
   async list(spelled: string): Promise<string[]> {
-    const index = await this.index();
-    const folder = await locate(spelled, this.root, this.start, index);
-    const names = index.folders.get(folder);
-    if (!names) throw refusal(spelled, index.files.has(folder) ? 'is a file or a submodule' : 'is no folder');
+    const tree = await this.tree();
+    const folder = locate(spelled, tree, this.repository.start);
+    const names = tree.folders.get(folder);
+    if (!names) throw refusal(spelled, 'is a file, or a submodule that is not fetched');
     const served: string[] = [];
     for (const name of [...names].sort()) {
       // Git still lists a file that was deleted, and a link wherever it leads.
-      const path = await locate(posix.join(folder, name), this.root, this.root, index).catch(() => undefined);
-      if (path !== undefined) served.push(index.folders.has(path) ? name.replace(/\/?$/, '/') : name);
+      const path = tryLocate(posix.join(folder, name), tree);
+      if (path !== undefined) served.push(tree.folders.has(path) ? name.replace(/\/?$/, '/') : name);
       if (served.length === MAX_NAMES) break;
     }
     return served;
   }
 
-  private index(): Promise<FileIndex> {
-    this.cachedIndex ??= indexFiles(this.root);
-    return this.cachedIndex;
+  tree(): Promise<FileTree> {
+    this.opened ??= this.open();
+    return this.opened;
   }
 
-  private async filesThatMayHold(text: string, scope: string): Promise<string[]> {
-    const { files, untracked } = await this.index();
-    if (files.has(scope)) return [scope];
-    const args = ['--literal-pathspecs', 'grep', '--no-color', '-lzF', '-f', '-', '--', scope || '.'];
-    const result = await tryGit(args, { cwd: this.root, input: text });
-    // Exit code 1 means no match.
-    if (result.code !== 0 && result.code !== 1) throw gitFailure(args, result);
-    const tracked = result.stdout.toString().split('\0');
-    return [...new Set([...tracked, ...untracked])].filter(
-      (path) => files.has(path) && (scope === '' || path.startsWith(`${scope}/`)),
-    );
+  private async show(path: string, content: Content): Promise<string> {
+    if ('problem' in content) throw refusal(path, content.problem);
+    const text = await sourceText(content.bytes);
+    if (looksBinary(text)) throw refusal(path, 'is a binary file');
+    if (isPrivateKey(text)) throw refusal(path, SECRET);
+    return text;
   }
 }
 
-function readBytes(absolute: string, spelled: string): Buffer {
+function tryLocate(path: string, tree: FileTree): string | undefined {
   try {
-    const stats = statSync(absolute);
-    if (!stats.isFile()) throw refusal(spelled, stats.isDirectory() ? 'is a folder' : 'is not a plain file');
-    if (stats.size > MAX_FILE_MIB * 2 ** 20) throw refusal(spelled, `is larger than ${MAX_FILE_MIB} MiB`);
-    return readFileSync(absolute);
-  } catch (error) {
-    if (error instanceof RefuteError) throw error;
-    throw refusal(spelled, `cannot be read (${(error as NodeJS.ErrnoException).code})`);
+    return locate(path, tree);
+  } catch {
+    return undefined;
   }
 }
 

@@ -5,16 +5,25 @@ import { type ProcessResult, runProcess } from '../../system/process/run-process
 export interface GitOptions {
   cwd: string;
   input?: string | Uint8Array;
-  /** Added to this process's environment. */
+  /** The caller's environment. By default, this process's. */
+  baseEnv?: Environment;
+  /** Added to `baseEnv`. */
   env?: Environment;
   signal?: AbortSignal;
 }
 
 /** Set by git for its hooks. They would point every command at the repository whose hook runs refute. */
-const LOCATION_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|\w+_PATHSPECS)$/;
+const GIT_STATE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
 const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'log.showSignature=false'];
 const SHOWS_DIFFS = new Set(['diff', 'diff-index', 'diff-files', 'diff-tree', 'show', 'log']);
-const NEVER_FILTERS = new Set(['rev-parse', 'merge-base', 'check-attr', 'config', 'grep']);
+const NEVER_FILTERS = new Set([
+  ...['rev-parse', 'merge-base', 'symbolic-ref', 'rev-list', 'config'],
+  ...['check-attr', 'grep', 'cat-file', 'ls-tree'],
+]);
+
+/** An environment in which git finds its repository from the current folder. */
+export const withoutGitState = (env: Environment): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_STATE.test(name)));
 
 /** Keeps git from writing shared index files into the repository. */
 export const WHOLE_INDEX = ['-c', 'core.splitIndex=false'];
@@ -36,7 +45,6 @@ export async function tryGit(args: readonly string[], options: GitOptions): Prom
   const at = subcommandIndex(args);
   const subcommand = args[at] ?? '';
   const filters = NEVER_FILTERS.has(subcommand) ? [] : await repositoryFilters(options);
-  const ambient = Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLE.test(name));
   const line = [
     ...NO_PROGRAMS.flatMap((setting) => ['-c', setting]),
     // Unlike `-c`, this takes a filter whose name holds `=`.
@@ -48,18 +56,15 @@ export async function tryGit(args: readonly string[], options: GitOptions): Prom
   const quiet = { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', REFUTE_EMPTY: '' };
   return runProcess('git', line, {
     ...options,
-    env: { ...Object.fromEntries(ambient), ...options.env, ...quiet },
+    env: { ...withoutGitState(options.baseEnv ?? process.env), ...options.env, ...quiet },
     maxOutputBytes: LIMITS.inputBytes,
   });
 }
 
-/** The top folder of the repository that holds `cwd`, if one does. */
-export async function findRoot(options: GitOptions): Promise<string | undefined> {
-  const args = ['rev-parse', '--show-toplevel'];
-  const result = await tryGit(args, options);
-  if (result.code === 0) return result.stdout.toString().replace(/\n$/, '');
-  if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
-  throw gitFailure(args, result);
+/** The one line that a command answers with, or undefined when it fails. */
+export async function askGit(args: readonly string[], options: GitOptions): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(args, options);
+  return code === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
 }
 
 export function gitFailure(args: readonly string[], { code, stderr }: ProcessResult): RefuteError {
@@ -72,9 +77,9 @@ function subcommandIndex(args: readonly string[]): number {
 }
 
 /** The repository's own filter settings. The user's global ones, such as Git LFS, are the user's choice. */
-async function repositoryFilters({ cwd, env, signal }: GitOptions): Promise<string[]> {
+async function repositoryFilters(options: GitOptions): Promise<string[]> {
   const args = ['config', '--show-scope', '--name-only', '--get-regexp', '^filter\\.'];
-  const { stdout } = await tryGit(args, { cwd, env, signal });
+  const { stdout } = await tryGit(args, { ...options, input: undefined });
   return stdout
     .toString()
     .split('\n')
