@@ -1,7 +1,6 @@
-import { extname } from 'node:path';
-import { RefuteError, type Report, type ReportFormat, renderReport } from '@refute/core';
-import { prepareFile, saveFile } from '@refute/providers';
-import type { OutputFlags } from './flags.js';
+import { type Report, type ReportFormat, renderReport, toRefuteError } from '@refute/core';
+import type { Settings } from '@refute/jobs';
+import { type Output, planOutput, printNotice, writeOutput } from '@refute/providers';
 
 const FORMAT_BY_EXTENSION: Record<string, ReportFormat> = {
   '.json': 'json',
@@ -10,29 +9,20 @@ const FORMAT_BY_EXTENSION: Record<string, ReportFormat> = {
   '.txt': 'text',
 };
 
-export interface Output {
-  format: ReportFormat;
-  /** Absent for standard output. */
-  file?: string;
+export type ReportOutput = Output<ReportFormat>;
+
+export function planReport(settings: Settings, fallback: ReportFormat): ReportOutput {
+  return planOutput(settings, FORMAT_BY_EXTENSION, fallback);
 }
 
-export function planOutput({ format, json, output }: OutputFlags, fallback: ReportFormat): Output {
-  if (json && format && format !== 'json') {
-    throw new RefuteError('input', `--json and --format ${format} disagree. Give one of them.`);
-  }
-  const file = output === undefined || output === '-' ? undefined : prepareFile(output);
-  const implied = json ? 'json' : FORMAT_BY_EXTENSION[extname(file ?? '').toLowerCase()];
-  return { format: format ?? implied ?? fallback, file };
-}
-
-export function writeReport(report: Report, { format, file }: Output, sarifSource?: unknown): void {
-  const text = renderReport(report, format, sarifSource);
-  if (file === undefined) return void process.stdout.write(text);
+/** False, after saying why, if the report could not be written. An earlier report then stays as it was. */
+export function writeReport(report: Report, output: ReportOutput, sarifSource?: unknown): boolean {
+  const text = renderReport(report, output.format, sarifSource);
   try {
-    saveFile(file, text);
+    writeOutput(text, output);
+    return true;
   } catch (error) {
-    // The report has been paid for.
-    process.stdout.write(text);
-    throw error;
+    printNotice(toRefuteError(error).message);
+    return false;
   }
 }

@@ -1,4 +1,6 @@
-import { Command, CommanderError } from 'commander';
+import { settingsOf } from '@refute/jobs/settings';
+import { addSettingFlags, runCommandLine } from '@refute/providers/flags';
+import { Command, type OptionValues } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { adversarializeCommand } from './commands/adversarialize.js';
 import type { CommandDefinition } from './commands/definition.js';
@@ -7,7 +9,6 @@ import { panelCommand } from './commands/panel.js';
 import { showCommand } from './commands/show.js';
 import { sparCommand } from './commands/spar.js';
 import { verifyCommand } from './commands/verify.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
 
 const SUBCOMMANDS: CommandDefinition[] = [
   verifyCommand,
@@ -27,44 +28,46 @@ function rejectForeignFlags(root: Command, command: Command): void {
   if (foreign) command.error(`error: ${command.name()} does not take ${foreign.long}`);
 }
 
-/** An unset variable must not turn `--check "$TESTS"` into a pass, or `--batch-out "$FILE"` into paid calls. */
-function rejectEmptyValues(_root: Command, command: Command): void {
-  const flags = command.optsWithGlobals();
-  const empty = command.options.find((option) =>
-    [flags[option.attributeName()]].flat().some((value) => typeof value === 'string' && !value.trim()),
-  );
-  if (empty) command.error(`error: ${empty.long} is empty. Give a value, or drop the flag.`);
+/** Without commander's defaults, which would win over a config file. */
+function typedFlags(command: Command): OptionValues {
+  const typed = (each: Command | null): Array<[string, unknown]> =>
+    Object.entries(each?.opts() ?? {}).filter(([name]) => each?.getOptionValueSource(name) === 'cli');
+  return Object.fromEntries([...typed(command), ...typed(command.parent)]);
 }
 
-/** The commands and their flags. `onExit` receives the exit code of the one that ran. */
-export function buildProgram(onExit: (code: ExitCode) => void): Command {
-  const root = new Command('refute')
-    .version(manifest.version)
-    .exitOverride()
-    .showHelpAfterError('Add --help for the flags and examples.')
-    .hook('preAction', rejectForeignFlags)
-    .hook('preAction', rejectEmptyValues);
-  const attach = ({ define, load }: CommandDefinition, command: Command): void => {
-    define(command).action(async () => {
-      const run = await load();
-      onExit(await run(command.args, command.optsWithGlobals()));
-    });
-  };
-  for (const definition of SUBCOMMANDS) attach(definition, root.command(definition.name));
+function attach({ define, settings, load }: CommandDefinition, command: Command): void {
+  if (settings) addSettingFlags(command, settingsOf('cli', settings));
+  define(command).action(async () => {
+    const run = await load();
+    process.exitCode = await run(command.args, typedFlags(command));
+  });
+}
+
+function buildProgram(subcommands: CommandDefinition[]): Command {
+  const root = new Command('refute').version(manifest.version).hook('preAction', rejectForeignFlags);
+  for (const definition of subcommands) attach(definition, root.command(definition.name));
   attach(panelCommand, root);
   return root;
 }
 
-export async function runProgram(args: string[]): Promise<ExitCode> {
-  let code: ExitCode = EXIT.pass;
+/** In `refute -- review` the word is a claim. Commander would take it for the command. */
+function isClaimAfterDashes(args: string[]): boolean {
+  if (!args.includes('--')) return false;
+  const probe = buildProgram([])
+    .exitOverride()
+    .configureOutput({ writeOut: () => {}, writeErr: () => {} });
   try {
-    await buildProgram((result) => {
-      code = result;
-    }).parseAsync(args, { from: 'user' });
-    return code;
-  } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT['no-verdict'];
-    const { reportFailure } = await import('@refute/providers');
-    return reportFailure(error);
+    const { operands, unknown } = probe.parseOptions(args.slice(0, args.indexOf('--')));
+    return operands.length + unknown.length === 0;
+  } catch {
+    // The real parse reports it.
+    return false;
   }
+}
+
+export function runProgram(args: string[]): Promise<void> {
+  return runCommandLine(buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS), args, {
+    neverFail: args.includes('--no-fail'),
+    afterFailure: async () => (await import('./stale-report.js')).setAsideStaleReport(args),
+  });
 }

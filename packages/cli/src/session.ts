@@ -1,66 +1,83 @@
-import { type Report, type ReportFormat, type RunOptions, viewBlocks, viewReport } from '@refute/core';
-import { type Models, printNotice, withModels } from '@refute/providers';
+import { type Report, type ReportFormat, type ReportView, viewReport } from '@refute/core';
+import type { Job, Settings } from '@refute/jobs';
+import { printNotice, setupProgressBars, withInterrupt } from '@refute/providers';
+import { EXIT, type ExitCode } from '@refute/providers/flags';
 import type { LiveView } from '@refute/tui';
-import type { Display } from './display/display.js';
 import { liveDisplay } from './display/live-display.js';
 import { loadTui, wantsLiveView } from './display/live-terminal.js';
 import { plainDisplay } from './display/plain-display.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
-import type { ModelFlags, OutputFlags } from './flags.js';
-import { type Output, planOutput, writeReport } from './output.js';
+import { planReport, type ReportOutput, writeReport } from './output.js';
+import { countSameFile } from './same-file.js';
 
-/** What every command that asks models does around its protocol: connect, show progress, stop, and report. */
+export interface SessionOptions {
+  defaultFormat?: ReportFormat;
+  /** The files that the command reads, which only a whole report may replace. */
+  inputs?: Array<string | undefined>;
+}
+
+/** What every command that runs a job does around it: show progress, stop on Ctrl-C, and report. */
 export class Session {
-  readonly #flags: ModelFlags & OutputFlags;
-  readonly #output: Output;
+  readonly #settings: Settings;
+  readonly #output: ReportOutput;
+  readonly #replacesInput: boolean;
   #signal: AbortSignal | undefined;
-  #view: LiveView | undefined;
+  #live: LiveView | undefined;
 
-  constructor(flags: ModelFlags & OutputFlags, defaultFormat: ReportFormat = 'text') {
-    this.#flags = flags;
-    this.#output = planOutput(flags, defaultFormat);
+  constructor(settings: Settings, { defaultFormat = 'text', inputs = [] }: SessionOptions = {}) {
+    this.#settings = settings;
+    this.#output = planReport(settings, defaultFormat);
+    const { file } = this.#output;
+    this.#replacesInput =
+      file !== undefined &&
+      countSameFile(
+        file,
+        inputs.flatMap((input) => input ?? []),
+      ) > 0;
   }
 
-  async #liveView(): Promise<LiveView | undefined> {
-    if (wantsLiveView(this.#flags, this.#output)) this.#view ??= new (await loadTui()).LiveView();
-    return this.#view;
-  }
-
-  async run<R>(models: string[], protocol: (models: Models, options: RunOptions) => Promise<R>): Promise<R> {
-    let display: Display | undefined;
-    const work = async (connected: Models, signal: AbortSignal): Promise<R> => {
+  async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
+    if (wantsLiveView(this.#settings, this.#output)) this.#live = new (await loadTui()).LiveView();
+    const display = this.#live ? liveDisplay(this.#live) : plainDisplay();
+    return withInterrupt(async (signal) => {
       this.#signal = signal;
-      const live = await this.#liveView();
-      display = live ? liveDisplay(live) : plainDisplay();
       try {
-        return await protocol(connected, {
-          concurrency: this.#flags.concurrency,
+        return await job(input, this.#settings, {
+          env: process.env,
+          cwd: process.cwd(),
           signal,
           onEvent: display.onEvent,
+          onNotice: display.notice,
+          onProgress: setupProgressBars(),
           stream: display.streams,
         });
       } finally {
         await display.close();
-        display = undefined;
       }
-    };
-    return withModels(models, this.#flags, work, (message) => (display?.notice ?? printNotice)(message));
+    });
   }
 
   /** Writes the report, and gives the exit code. */
-  async finish(report: Report, sarifSource?: unknown): Promise<ExitCode> {
-    const live = await this.#liveView();
-    const isSaved = this.#output.file !== undefined;
-    if (isSaved || !live) writeReport(report, this.#output, sarifSource);
-    live?.printReport(report, { brief: isSaved });
+  finish(report: Report, sarifSource?: unknown): ExitCode {
     const view = viewReport(report);
-    if (isSaved) {
-      const [headline] = viewBlocks(view);
-      const verdict = live ? '' : `${headline?.kind === 'heading' ? headline.text : 'Done'}. `;
-      printNotice(`${verdict}The report is in ${this.#output.file}.`);
+    const output = this.#outputFor(report, view);
+    const isSaved = output.file !== undefined;
+    const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);
+    this.#live?.printReport(report, { brief: isSaved });
+    if (isSaved && isWritten) {
+      const verdict = this.#live ? '' : `${view.headline}. `;
+      const gaps = view.problems.length > 0 ? 'It is incomplete. ' : '';
+      printNotice(`${verdict}${gaps}The report is in ${output.file}.`);
     }
-    if (view.status === 'no-verdict' || report.stopped)
-      for (const problem of view.problems) printNotice(problem);
-    return this.#signal?.aborted ? EXIT.interrupted : EXIT[view.status];
+    for (const problem of view.problems) printNotice(problem);
+    if (this.#signal?.aborted) return EXIT.interrupted;
+    return isWritten ? EXIT[view.status] : EXIT['no-verdict'];
+  }
+
+  #outputFor(report: Report, { status, problems }: ReportView): ReportOutput {
+    const isWhole =
+      status !== 'no-verdict' && problems.length === 0 && !report.stopped && !this.#settings.dryRun;
+    if (isWhole || !this.#replacesInput) return this.#output;
+    printNotice(`${this.#output.file} is the input, and not all of it was checked, so it stays as it is.`);
+    return { format: this.#output.format };
   }
 }

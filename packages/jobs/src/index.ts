@@ -6,4 +6,5 @@ export type { Job, JobContext } from './run/context.js';
 export { type Connected, runOnModels } from './run/run-on-models.js';
 export * from './settings/index.js';
 export { sparJob } from './spar-job.js';
+export { nearestName } from './team/nearest-name.js';
 export { type FindingsInput, verifyJob } from './verify-job.js';

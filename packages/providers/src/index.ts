@@ -1,8 +1,10 @@
 export { chooseLenses, type LensFlags } from './command/choose-lenses.js';
 export type { ModelFlags } from './command/model-flags.js';
 export { printNotice } from './command/notice.js';
-export { openProgressBar, type ProgressBar } from './command/progress-bar.js';
+export { type Output, planOutput, printOutput, writeOutput } from './command/output.js';
+export { openProgressBar, type ProgressBar, setupProgressBars } from './command/progress-bar.js';
 export { reportFailure } from './command/report-failure.js';
+export { withInterrupt } from './command/with-interrupt.js';
 export { namedModels, withModels } from './command/with-models.js';
 export { agentWriter } from './models/agents/agent-providers.js';
 export { chooseRuntime, detectHost, type Host } from './models/agents/choose-runtime.js';

@@ -1,9 +1,13 @@
-import type { Command, OptionValues } from 'commander';
-import type { ExitCode } from '../exit-codes.js';
+import type { CommandName, Settings } from '@refute/jobs/settings';
+import type { ExitCode } from '@refute/providers/flags';
+import type { Command } from 'commander';
 
-/** A command's flags and help, apart from its work, which loads only when it runs. */
+/** A command's help, apart from its work, which loads only when it runs. */
 export interface CommandDefinition {
   name: string;
+  /** Whose rows of the settings table it takes as flags. */
+  settings?: CommandName;
   define(command: Command): Command;
-  load(): Promise<(args: string[], flags: OptionValues) => Promise<ExitCode>>;
+  /** `flags` holds only what was typed. */
+  load(): Promise<(args: string[], flags: Settings) => Promise<ExitCode>>;
 }

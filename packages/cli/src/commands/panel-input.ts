@@ -1,82 +1,37 @@
 import { existsSync } from 'node:fs';
-import {
-  claimTarget,
-  type DiffFile,
-  findingTarget,
-  type PanelPlan,
-  parseDiff,
-  planDiff,
-  RefuteError,
-  type Workspace,
-} from '@refute/core';
-import {
-  diffAgainstBase,
-  diffExclusions,
-  type GitWorkspace,
-  openWorkspace,
-  printNotice,
-  readFindings,
-  readText,
-} from '@refute/providers';
-import type { RepoFlags } from '../flags.js';
+import { RefuteError } from '@refute/core';
+import { nearestName, type PanelInput, type Settings } from '@refute/jobs';
+import { readText } from '@refute/providers';
+import { readFindingsInput } from './findings-input.js';
 
-/** Enough of a diff's files to tell whether it belongs to a repository. */
-const FILES_TO_SAMPLE = 20;
 const MAX_PATH_LENGTH = 200;
-const COMMAND_LIKE = /^(help|version|(ver[iyf]|doc[to]|adver)[a-z]*|spa[a-z]{1,2}|sh[ow]{1,3})$/i;
+const COMMANDS = [
+  'review',
+  'verify',
+  'spar',
+  'adversarialize',
+  'show',
+  'dismiss',
+  'init',
+  'doctor',
+  'help',
+  'version',
+];
 
-export interface InputFlags extends RepoFlags {
-  pr?: string;
-  base?: string;
-  findings?: string;
-  ignore?: string[];
-  maxDiffBytes?: number;
-  maxParts?: number;
+function noCommand(word: string, meant?: string): RefuteError {
+  const command = meant === 'help' || meant === 'version' ? `--${meant}` : meant;
+  const hint = command ? ` Did you mean "refute ${command}"?` : '';
+  return new RefuteError(
+    'input',
+    `"${word}" is no command; see --help.${hint} A claim is a sentence, in quotes.`,
+  );
 }
 
-export interface PanelInput {
-  /** The parts of a diff depend on the model's context, which is known only later. */
-  plan(contextTokens?: number): PanelPlan;
-  workspace?: Workspace;
-}
-
-export async function namedRepository(dir: string): Promise<GitWorkspace> {
-  const workspace = await openWorkspace(dir);
-  if (!workspace)
-    throw new RefuteError('input', `${dir} is not in a git repository. Give --repo a folder that is.`);
-  return workspace;
-}
-
-async function repositoryOf(files: DiffFile[]): Promise<GitWorkspace | undefined> {
-  const workspace = await openWorkspace('.');
-  if (!workspace) return undefined;
-  const sample = files.filter(({ hunks }) => hunks.length > 0).slice(0, FILES_TO_SAMPLE);
-  const reads = await Promise.allSettled(sample.map(({ path }) => workspace.read(path)));
-  return reads.filter(({ status }) => status === 'fulfilled').length * 2 >= sample.length
-    ? workspace
-    : undefined;
-}
-
-async function readDiff(flags: InputFlags, named: GitWorkspace | undefined): Promise<PanelInput> {
-  const { pr = '', base, repo, ignore, maxDiffBytes, maxParts } = flags;
-  const cwd = named?.root ?? '.';
-  const text =
-    base === undefined ? await readText(pr) : await diffAgainstBase(base, { cwd, onNotice: printNotice });
-  const files = base !== undefined && text === '' ? [] : parseDiff(text);
-  const home = named ?? (await (base === undefined ? repositoryOf(files) : openWorkspace(cwd)));
-  const exclude = await diffExclusions(files, { ignore, cwd: home?.root, base });
-  return {
-    workspace: repo === false ? undefined : home,
-    plan: (contextTokens) => planDiff(files, { maxBytes: maxDiffBytes, maxParts, exclude, contextTokens }),
-  };
-}
-
-async function readClaim(words: string[]): Promise<string> {
-  const [claim = '', ...rest] = words;
-  // A mistyped command, or "help", would cost calls and then pass.
-  if (rest.length > 0 || COMMAND_LIKE.test(claim)) {
-    throw new RefuteError('input', `"${claim}" is no command; see --help. A claim is a sentence, in quotes.`);
-  }
+async function readClaim([claim = '', ...rest]: string[]): Promise<string> {
+  // A mistyped command would cost calls and then pass. After `--`, a word is what it is.
+  const isWord = /^[\w-]+$/.test(claim) && !process.argv.includes('--');
+  const meant = isWord ? nearestName(claim, COMMANDS, { typosOnly: true }) : undefined;
+  if (rest.length > 0 || meant) throw noCommand(claim, meant);
   if (claim === '-') return readText('-');
   if (/^[^\s/]*(\/[^\s/]+)*\.\w+$/.test(claim.slice(0, MAX_PATH_LENGTH)) && existsSync(claim)) {
     throw new RefuteError(
@@ -87,19 +42,27 @@ async function readClaim(words: string[]): Promise<string> {
   return claim;
 }
 
-export async function readPanelInput(words: string[], flags: InputFlags): Promise<PanelInput> {
-  const sources = [words[0], flags.pr, flags.base, flags.findings].filter((source) => source !== undefined);
+/** The diff that `--pr` names. */
+export function readDiffFile(pr: string): Promise<string> {
+  const pull = /^#?(\d+)$/.exec(pr)?.[1] ?? /^https:\/\/[\w./-]+\/pull\/\d+/.exec(pr)?.[0];
+  if (pull && !existsSync(pr)) {
+    throw new RefuteError(
+      'input',
+      `--pr takes a diff, and the file ${pr} does not exist. For a pull request: gh pr diff ${pull} | refute review --pr -`,
+    );
+  }
+  return readText(pr);
+}
+
+export async function readPanelInput(words: string[], { pr, base, findings }: Settings): Promise<PanelInput> {
+  const sources = [words[0], pr, base, findings].filter((source) => source !== undefined);
   if (sources.length !== 1) {
     throw new RefuteError(
       'input',
-      'Give one of: a claim, --pr FILE, --base REF or --findings FILE. See --help.',
+      'Give one of: a claim, --pr FILE, --base REF or --findings FILE. To review this branch, run "refute review". See --help.',
     );
   }
-  const workspace = flags.repo ? await namedRepository(flags.repo) : undefined;
-  if (flags.pr !== undefined || flags.base !== undefined) return readDiff(flags, workspace);
-  const targets =
-    flags.findings === undefined
-      ? [claimTarget(await readClaim(words))]
-      : (await readFindings(flags.findings)).findings.map(findingTarget);
-  return { workspace, plan: () => ({ targets }) };
+  if (base !== undefined) return { base };
+  if (pr !== undefined) return { diff: await readDiffFile(pr) };
+  return findings === undefined ? { claim: await readClaim(words) } : readFindingsInput(findings);
 }

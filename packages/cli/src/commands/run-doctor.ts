@@ -1,7 +1,7 @@
 import { type Block, renderJson, renderText } from '@refute/core';
-import { checkProviders, resolveModels } from '@refute/providers';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import { chooseVerifier } from './choose-verifier.js';
+import { chooseVerifier } from '@refute/jobs';
+import { checkProviders, printOutput, resolveModels } from '@refute/providers';
+import { EXIT, type ExitCode } from '@refute/providers/flags';
 
 export async function runDoctorCommand(_args: string[], { json }: { json?: boolean }): Promise<ExitCode> {
   const { env } = process;
@@ -29,6 +29,6 @@ export async function runDoctorCommand(_args: string[], { json }: { json?: boole
     },
   ];
   const findings = { schemaVersion: 1, command: 'doctor', models: { panel, verify }, providers };
-  process.stdout.write(json ? renderJson(findings) : renderText(blocks));
+  printOutput(json ? renderJson(findings) : renderText(blocks));
   return (panel ?? verify) ? EXIT.pass : EXIT['no-verdict'];
 }

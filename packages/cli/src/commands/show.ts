@@ -1,13 +1,11 @@
-import { addOutputFlags } from '../flags.js';
 import type { CommandDefinition } from './definition.js';
 
 export const showCommand: CommandDefinition = {
   name: 'show',
+  settings: 'show',
   define: (command) =>
-    addOutputFlags(
-      command
-        .description('browse a saved report, or print it in another format')
-        .argument('<report.json>', 'as written by --json; - is standard input'),
-    ),
+    command
+      .description('browse a saved report, or print it in another format')
+      .argument('<report.json>', 'as written by --json; - is standard input'),
   load: async () => (await import('./run-show.js')).runShowCommand,
 };

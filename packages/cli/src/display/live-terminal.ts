@@ -1,11 +1,11 @@
-import type { OutputFlags } from '../flags.js';
-import type { Output } from '../output.js';
+import type { Settings } from '@refute/jobs';
+import type { Output } from '@refute/providers';
 
 const isSet = (value: string | undefined): boolean =>
   value !== undefined && !['', '0', 'false'].includes(value);
 
 /** Whether a person is watching standard output, and has not asked for something else to be put there. */
-export function wantsLiveView({ plain, json, format }: OutputFlags, { file }: Output): boolean {
+export function wantsLiveView({ plain, json, format }: Settings, { file }: Output): boolean {
   const { TERM, CI, CONTINUOUS_INTEGRATION } = process.env;
   const canRedraw = process.stdout.isTTY && TERM !== 'dumb' && !isSet(CI) && !isSet(CONTINUOUS_INTEGRATION);
   const isTaken = file === undefined && (json || format !== undefined);

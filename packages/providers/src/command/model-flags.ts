@@ -1,6 +1,7 @@
 // The flags that both commands share. It loads for --help, so it is an entry point that imports nothing else.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
+export { type CommandLineOptions, EXIT, type ExitCode, runCommandLine } from './run-command-line.js';
 export { addSettingFlags, commaList, type FlagSetting } from './setting-flags.js';
 
 export interface ModelFlags {

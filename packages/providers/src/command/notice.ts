@@ -1,5 +1,7 @@
 import { inertText } from '@refute/core';
 
+export { inertText };
+
 const CLEAR_LINE = '\r\x1b[K';
 
 /** A warning or an error, on standard error. It replaces a progress bar's line, which is drawn again below. */

@@ -3,8 +3,7 @@ import { connectModels, type Models } from '../models/connect-models.js';
 import type { ModelFlags } from './model-flags.js';
 import { printNotice } from './notice.js';
 import { setupProgressBars } from './progress-bar.js';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { withInterrupt } from './with-interrupt.js';
 
 /** The models that the flags name; none leaves the choice to the environment. */
 export function namedModels({
@@ -27,18 +26,8 @@ export async function withModels<R>(
   work: (models: Models, signal: AbortSignal) => Promise<R>,
   onNotice: (message: string) => void = printNotice,
 ): Promise<R> {
-  const interruption = new AbortController();
-  const { signal } = interruption;
-  const interrupt = (name: NodeJS.Signals): void => {
-    interruption.abort(new RefuteError('aborted', 'Interrupted.'));
-    // A second signal ends the process. Not `once`: signal-exit ends it now if it finds no other listener.
-    setImmediate(() => process.off(name, interrupt));
-  };
-  for (const name of STOP_SIGNALS) process.on(name, interrupt);
-
-  let connected: Models | undefined;
-  try {
-    connected = await connectModels({
+  return withInterrupt(async (signal) => {
+    const connected = await connectModels({
       models,
       env: process.env,
       timeoutMs: timeout && timeout * 1000,
@@ -50,11 +39,10 @@ export async function withModels<R>(
       onNotice,
       onProgress: setupProgressBars(),
     });
-    return await work(connected, signal);
-  } catch (error) {
-    throw signal.aborted ? signal.reason : error;
-  } finally {
-    await connected?.close();
-    for (const name of STOP_SIGNALS) process.off(name, interrupt);
-  }
+    try {
+      return await work(connected, signal);
+    } finally {
+      await connected.close();
+    }
+  });
 }
