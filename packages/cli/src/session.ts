@@ -1,4 +1,4 @@
-import { type Report, type ReportFormat, type ReportView, viewReport } from '@refute/core';
+import { type Report, type ReportFormat, type ReportView, viewBlocks, viewReport } from '@refute/core';
 import type { Job, Settings } from '@refute/jobs';
 import { printNotice, setupProgressBars, withInterrupt } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
@@ -64,7 +64,8 @@ export class Session {
     const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);
     this.#live?.printReport(report, { brief: isSaved });
     if (isSaved && isWritten) {
-      const verdict = this.#live ? '' : `${view.headline}. `;
+      const [headline] = viewBlocks(view);
+      const verdict = this.#live ? '' : `${headline?.kind === 'heading' ? headline.text : 'Done'}. `;
       const gaps = view.problems.length > 0 ? 'It is incomplete. ' : '';
       printNotice(`${verdict}${gaps}The report is in ${output.file}.`);
     }

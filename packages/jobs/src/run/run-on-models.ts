@@ -31,6 +31,7 @@ export async function runOnModels<Result>(
     signal,
     onNotice,
     onProgress,
+    nameSetting: context.nameSetting,
   });
   // A failed call's message ends up in the report.
   const worded: LLMClient = {

@@ -41,7 +41,7 @@ export function printOutput(text: string): void {
 }
 
 export function writeOutput(text: string, { file }: Pick<Output, 'file'>): void {
-  if (file === undefined) return printOutput(text);
+  if (file === undefined) return void printOutput(text);
   try {
     saveFile(file, text);
   } catch (error) {
