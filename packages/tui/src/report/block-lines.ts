@@ -6,10 +6,7 @@ import { badge, bold, dim, mark, PAINT } from '../layout/theme.js';
 type Heading = Extract<Block, { kind: 'heading' }>;
 type Field = Extract<Block, { kind: 'text' }>;
 
-/** "REFUTED: 3/5 refuters object" */
-const VERDICT = /^([A-Z][A-Z ]{2,20}): (.*)$/s;
-/** Under one of these comes the code that it points to. */
-const CITATION_LABEL = /^(?:At|Evidence|.*[Cc]ites)$/;
+const MAX_BADGE_WIDTH = 21;
 const MAX_LABEL_WIDTH = 18;
 const MIN_TEXT_WIDTH = 36;
 const MAX_CELL_WIDTH = 28;
@@ -17,7 +14,13 @@ const MAX_CELL_WIDTH = 28;
 const paintAll = (lines: string[], paint: (line: string) => string): string[] =>
   lines.map((line) => paint(line));
 
-function verdictLines(word: string, facts: string, tone: Tone, width: number): string[] {
+/** What comes before the headline's colon goes in a badge. */
+function headlineLines(text: string, tone: Tone, width: number): string[] {
+  const [opening = '', ...rest] = text.split(': ');
+  if (rest.length === 0 || widthOf(opening) > MAX_BADGE_WIDTH)
+    return paintAll(wrap(text, width), PAINT[tone].bold);
+  const word = oneLine(opening);
+  const facts = rest.join(': ');
   const beside = width - word.length - 6;
   const [first = '', ...more] = wrap(facts, beside);
   return more.length === 0
@@ -25,9 +28,8 @@ function verdictLines(word: string, facts: string, tone: Tone, width: number): s
     : [badge(word, tone), ...paintAll(wrap(facts, width), bold)];
 }
 
-function headingLines({ level, text, tag, tone }: Heading, width: number): string[] {
-  const [, word, facts = ''] = (level < 3 && VERDICT.exec(text)) || [];
-  if (word && tone) return verdictLines(word, facts, tone, width);
+function headingLines({ level, role, text, tag, tone }: Heading, width: number): string[] {
+  if (role === 'headline' && level < 3 && tone) return headlineLines(text, tone, width);
   if (level < 3 && !tone) return [rule(text, width)];
   if (!tone) return paintAll(wrap(text, width), bold);
   const [first = '', ...rest] = paintAll(wrap(text, width - 2), bold);
@@ -51,9 +53,6 @@ function fieldLines({ label, text, tone }: Field, labelWidth: number, width: num
   const [first = '', ...rest] = paintAll(wrap(text, width - inset.length), paintText);
   return [`${paintLabel(cell(label, labelWidth))}  ${first}`, ...indent(rest, inset)];
 }
-
-export const hasLabel = (block: Block | undefined, pattern: RegExp): boolean =>
-  block?.kind === 'text' && pattern.test(block.label ?? '');
 
 function paintPatchLine(line: string): (part: string) => string {
   if (/^(?:diff |index |--- |\+\+\+ |@@ )/.test(line)) return dim;
@@ -110,17 +109,16 @@ export function blockLines(blocks: readonly Block[], width: number, unfolded: bo
   const inset = ' '.repeat(labelWidth + 2);
 
   // Where the votes follow in full, their table is only an index.
-  const isIndex =
-    unfolded && blocks.some((block) => block.kind === 'details' && block.blocks[0]?.kind === 'heading');
+  const isIndex = unfolded && blocks.some(({ role }) => role === 'transcript');
 
-  const lines = blocks.flatMap((block, index): string[] => {
+  const lines = blocks.flatMap((block): string[] => {
     switch (block.kind) {
       case 'heading':
         return ['', ...headingLines(block, width), ...(block.level < 3 && block.tone ? [''] : [])];
       case 'text':
         return fieldLines(block, labelWidth, width);
       case 'verbatim':
-        return verbatimLines(block.text, hasLabel(blocks[index - 1], CITATION_LABEL) ? inset : '', width);
+        return verbatimLines(block.text, block.role === 'citation' ? inset : '', width);
       case 'table':
         return ['', ...tableLines(block.header, block.rows, width, isIndex), ''];
       default:

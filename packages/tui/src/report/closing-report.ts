@@ -14,7 +14,7 @@ import {
 import { briefEntry, card, meterReading, rule, spaced } from '../layout/parts.js';
 import { fit } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
-import { blockLines, hasLabel } from './block-lines.js';
+import { blockLines } from './block-lines.js';
 import { contestedPanel, verdictBlocks, wholePanel } from './panel-lines.js';
 
 export interface ClosingOptions {
@@ -28,20 +28,17 @@ export interface ClosingOptions {
 const MAX_ENTRIES_IN_FULL = 10;
 const MAX_UNFINISHED_LISTED = 5;
 
-const panelResults = (report: Report): PanelResult[] =>
-  report.command === 'panel' && !('estimate' in report) ? report.results : [];
+/** The votes behind an entry, if it is a panel's. */
+function panelResult({ source, blocks }: ReportEntry): PanelResult | undefined {
+  return blocks.some(({ role }) => role === 'votes') ? (source as PanelResult) : undefined;
+}
 
-function verdictCard(blocks: readonly Block[], width: number): string[] {
-  const [heading] = blocks;
-  if (heading?.kind !== 'heading') return blockLines(blocks, width);
+function verdictCard(blocks: readonly Block[], tone: Tone, width: number): string[] {
   // A path goes below, unbroken, where it can be copied.
-  const paths = blocks.flatMap((block) => (block.kind === 'text' && block.label === 'Patch' ? [block] : []));
-  const framed = blockLines(
-    blocks.filter((block) => !hasLabel(block, /^Patch$/)),
-    width - 4,
-  );
+  const paths = blocks.flatMap((block) => (block.kind === 'text' && block.role === 'patch' ? [block] : []));
+  const framed = blocks.filter(({ role }) => role !== 'patch');
   return [
-    ...card(framed, width, heading.tone ?? 'quiet'),
+    ...card(blockLines(framed, width - 4), width, tone),
     ...paths.map(({ label, text }) => `${dim(label)} ${oneLine(text)}`),
   ];
 }
@@ -69,10 +66,9 @@ function sectionLines(
   width: number,
 ): string[] {
   const all = sections.flatMap(({ entries }) => entries);
-  const resultOf = new Map(panelResults(report).map((result, index) => [all[index], result]));
   const isUnfinished = report.stopped !== undefined || status === 'no-verdict';
   const isBrief = (entry: ReportEntry): boolean => {
-    const result = resultOf.get(entry);
+    const result = panelResult(entry);
     // An objection that stands is shown whatever the outcome.
     if (result && standingObjections(result.votes).length > 0) return false;
     if (result?.outcome === 'survived' && !result.reduced) return true;
@@ -80,7 +76,7 @@ function sectionLines(
     return entry.tone !== 'warning' || isUnfinished;
   };
   const inFull = (entry: ReportEntry): string[] => {
-    const result = resultOf.get(entry);
+    const result = panelResult(entry);
     return result ? contestedPanel(result, entry, width) : blockLines(entry.blocks, width);
   };
   const hasScrolledBy = isWatched && !report.stopped && report.command === 'panel';
@@ -104,17 +100,17 @@ export function closingLines(report: Report, width: number, { elapsedMs, brief }
   const view = viewReport(report);
   const isWatched = elapsedMs !== undefined;
   const foot = blockLines(
-    view.foot.filter((block) => !isWatched || !hasLabel(block, /^Cost$/)),
+    view.foot.filter(({ role }) => !isWatched || role !== 'cost'),
     width,
   );
   const ending = (blocks: readonly Block[]): string[] => [
-    ...verdictCard(blocks, width),
+    ...verdictCard(blocks, view.headline.tone ?? 'quiet', width),
     ...(isWatched ? [meterReading(report.usage, elapsedMs, width)] : []),
   ];
 
-  const [result, ...others] = panelResults(report);
-  const entry = view.sections[0]?.entries[0];
-  if (result && entry && others.length === 0) {
+  const [entry, ...others] = view.sections.flatMap(({ entries }) => entries);
+  const result = entry && panelResult(entry);
+  if (result && others.length === 0) {
     const verdict = ending([...view.head, ...verdictBlocks(entry)]);
     return ['', ...spaced(wholePanel(result, entry, width), foot, verdict), ''];
   }

@@ -1,4 +1,4 @@
-import { type Report, type ReportEntry, viewBlocks, viewReport } from '@refute/core';
+import { type Report, type ReportEntry, viewReport } from '@refute/core';
 import { Box, useInput } from 'ink';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Lines } from '../layout/lines.js';
@@ -69,7 +69,6 @@ export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElem
   const { columns, rows } = useWindowSize();
   const view = useMemo(() => viewReport(report), [report]);
   const tabs = useMemo(() => tabsOf(view), [view]);
-  const [headline] = useMemo(() => viewBlocks(view), [view]);
   const [cursor, setCursor] = useState<Cursor>({ tab: 0, entry: 0, scroll: 0 });
 
   const width = columns - 2;
@@ -92,7 +91,7 @@ export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElem
     }
   });
 
-  const verdict = headline?.kind === 'heading' ? fit(headline.text, width - report.command.length - 9) : '';
+  const verdict = fit(view.headline.text, width - report.command.length - 9);
   const line = (note: string = ''): string => dim(`${note && ` ${note} ─`}`.padStart(width, '─'));
   const position = `${cursor.entry + 1}/${entries.length}`;
   const below = maxScroll - scroll;

@@ -110,7 +110,7 @@ export class RunProgress {
         this.#takeTurn(event);
         break;
       case 'target-end':
-        this.#end(event.target, event.entry);
+        this.#end(event);
         break;
       case 'run-end':
         this.report = event.report;
@@ -162,10 +162,10 @@ export class RunProgress {
     }
   }
 
-  #end(index: number, entry: ReportEntry): void {
+  #end({ target: index, entry, result }: Extract<RunEvent, { type: 'target-end' }>): void {
     const { outcome, tone } = entry;
     const target = this.#target(index);
-    const failed = [...target.roles.values()].flatMap(({ vote }) => (vote?.status === 'error' ? [vote] : []));
+    const failed = result && 'votes' in result ? result.votes.filter(({ status }) => status === 'error') : [];
     if (this.command === 'adversarialize') this.milestones.push({ kind: 'pipeline', target });
     else if (this.command !== 'spar')
       this.milestones.push({ kind: 'entry', entry: { ...entry, blocks: [] }, failed });
