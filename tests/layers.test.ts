@@ -6,7 +6,7 @@ import { repoPath } from '#testing/run-command.js';
 
 /** The arrows of docs/architecture.md. */
 const MAY_IMPORT = {
-  action: ['core', 'providers'],
+  action: ['core', 'jobs', 'providers'],
   cli: ['core', 'jobs', 'providers', 'tui'],
   core: [],
   eval: ['core', 'providers'],

@@ -65,7 +65,9 @@ describe('a key', () => {
     chooseModels({ apiKey: '', openRouterKey: '', baseUrl: '', models: [], ...inputs }, env);
 
   test.each([
-    [{ apiKey: 'k' }, {}, 'OPENROUTER_API_KEY'],
+    [{ apiKey: 'sk-or-k' }, {}, 'OPENROUTER_API_KEY'],
+    [{ apiKey: 'AQ.k' }, {}, 'GEMINI_API_KEY'],
+    [{ apiKey: 'k', models: ['a/b'] }, {}, 'OPENROUTER_API_KEY'],
     [{ apiKey: 'sk-ant-k' }, {}, 'ANTHROPIC_API_KEY'],
     [{ apiKey: 'k', models: ['openai:a'] }, {}, 'OPENAI_API_KEY'],
     [{ apiKey: 'k' }, { REFUTE_MODEL: 'gemini:a' }, 'GEMINI_API_KEY'],
@@ -80,6 +82,11 @@ describe('a key', () => {
     [{ apiKey: 'k', models: ['openai:a', 'anthropic:b'] }, {}, 'several providers'],
     [{ openRouterKey: 'k', models: ['openai:a'] }, {}, 'set OPENAI_API_KEY'],
     [{ openRouterKey: 'k' }, { REFUTE_BASE_URL: 'http://127.0.0.1:1' }, 'set REFUTE_API_KEY'],
+    [{ apiKey: 'k' }, {}, 'does not show whose key it is'],
+    [{ apiKey: 'k', examiner: 'openai:a' }, {}, 'does not show whose key it is'],
+    [{ openRouterKey: 'AQ.k' }, {}, 'a key for Gemini'],
+    [{ apiKey: 'sk-or-k', examiner: 'codex' }, {}, 'no local model or agent program'],
+    [{ apiKey: 'sk-or-k', examiner: 'openai:a' }, {}, 'set OPENAI_API_KEY'],
     [{ apiKey: 'none' }, {}, 'Name that server in base-url'],
     [{ apiKey: 'k', models: ['claude'] }, {}, 'no local model or agent program'],
     [{ apiKey: 'k' }, { REFUTE_MODEL: 'local' }, 'no local model or agent program'],

@@ -1,6 +1,6 @@
 import { setFailed, setOutput } from '@actions/core';
 import { renderMarkdown, toRefuteError } from '@refute/core';
-import { logLine } from './log.js';
+import { logLine } from './step/log.js';
 import { writeJobSummary } from './publish/save-result.js';
 import { runAction } from './run-action.js';
 import { maskSecrets } from './secrets.js';

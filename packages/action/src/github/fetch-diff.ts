@@ -1,12 +1,13 @@
-import { type DiffFile, parseDiff, RefuteError } from '@refute/core';
-import type { Change } from '../trigger.js';
+import { count, type DiffFile, type OmittedFile, parseDiff, RefuteError } from '@refute/core';
+import type { HostedDiff } from '@refute/jobs';
+import type { Change } from '../step/trigger.js';
 import { explain, type GitHub, GitHubError, hasStatus } from './client.js';
 import { readFileList } from './read-file-list.js';
 
 /** A comparison lists no more files than this, and does not say how many there are. */
 const COMPARE_LIMIT = 300;
 
-export interface Diff {
+interface Diff {
   files: DiffFile[];
   /** The paths among `files` whose changes GitHub did not give. */
   withheld: Set<string>;
@@ -57,9 +58,16 @@ async function pullRequest(github: GitHub, change: Change, pull_number: number):
   return { ...(await readFileList(listed, github, change.base)), unlisted };
 }
 
-export async function fetchDiff(github: GitHub, change: Change): Promise<Diff> {
+function unlistedFiles({ unlisted }: Diff): OmittedFile[] {
+  if (unlisted === 0) return [];
+  const files = unlisted === 'unknown' ? 'any more files' : count(unlisted, 'more file');
+  return [{ path: `(${files} that GitHub does not list)`, added: 0, removed: 0, reason: 'size' }];
+}
+
+export async function fetchDiff(github: GitHub, change: Change): Promise<HostedDiff> {
   try {
-    return await (change.pull ? pullRequest(github, change, change.pull) : comparison(github, change));
+    const diff = await (change.pull ? pullRequest(github, change, change.pull) : comparison(github, change));
+    return { ...diff, base: change.base, unlisted: unlistedFiles(diff) };
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
     const reason = explain(error, '"contents: read" and "pull-requests: read"');

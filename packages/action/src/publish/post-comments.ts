@@ -3,9 +3,9 @@ import { context } from '@actions/github';
 import { type Block, clip, count, renderMarkdown } from '@refute/core';
 import { explain, type GitHub, hasStatus } from '../github/client.js';
 import { type OwnComments, ownComments } from '../github/own-comments.js';
-import { warn } from '../log.js';
+import { warn } from '../step/log.js';
 import type { Result } from '../review/result.js';
-import type { Change } from '../trigger.js';
+import type { Change } from '../step/trigger.js';
 import { fitMarkdown } from './fit-markdown.js';
 import { findPlaces, type Place, unmentioned } from './places.js';
 

@@ -1,11 +1,12 @@
-import { lstatSync, mkdtempSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, sep } from 'node:path';
+import { join } from 'node:path';
 import { setOutput, summary } from '@actions/core';
 import { RefuteError } from '@refute/core';
 import { type Environment, prepareFile, saveFile } from '@refute/providers';
-import type { Inputs } from '../inputs.js';
-import { logLine, warn } from '../log.js';
+import { isBehindLink } from '../checkout/is-behind-link.js';
+import type { Inputs } from '../step/inputs.js';
+import { logLine, warn } from '../step/log.js';
 import type { Result } from '../review/result.js';
 import { fitMarkdown } from './fit-markdown.js';
 
@@ -18,10 +19,7 @@ export function prepareSarifFile({ sarifFile, findings, workspace }: Inputs): vo
   const refuse = (reason: string): RefuteError =>
     new RefuteError('input', `Cannot write ${sarifFile}: ${reason}. Choose another sarif-file.`);
   if (sarifFile === findings) throw refuse('it holds the findings');
-  for (let path = sarifFile; path.startsWith(workspace + sep); path = dirname(path)) {
-    // A pull request could commit a link there, to have some other file overwritten.
-    if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw refuse('it is behind a link');
-  }
+  if (isBehindLink(sarifFile, workspace)) throw refuse('it is behind a link');
   prepareFile(sarifFile);
 }
 

@@ -9,23 +9,15 @@ import {
   renderReport,
   skipPanel,
   standingObjections,
-  type VerifyReport,
   viewBlocks,
   viewReport,
 } from '@refute/core';
-import type { Redact } from '../secrets.js';
-import type { Change } from '../trigger.js';
+import type { Redact } from '../step/log.js';
+import type { Change } from '../step/trigger.js';
 import { type Objection, objectionsOf, worstFirst } from './objections.js';
+import type { Review } from './setup.js';
 
 const OUTCOMES = { fail: 'refuted', pass: 'survived', 'no-verdict': 'inconclusive' } as const;
-
-export interface Review {
-  report: PanelReport | VerifyReport;
-  /** The diff, for placing inline comments. */
-  files: DiffFile[];
-  /** The SARIF log that the findings came from. */
-  sarifSource?: unknown;
-}
 
 /** A review in every form that is published. Its text is untrusted, and holds no key. */
 export interface Result {
