@@ -24,7 +24,7 @@ inputs:
   ignore:
     description: Globs of files to leave out, separated by commas or lines.
   max-diff-bytes:
-    description: The size of one part of the diff. Up to five parts are reviewed.
+    description: The size of one part of the diff.
     default: "200000"
   budget:
     description: The most tokens that one run may spend.
@@ -45,6 +45,16 @@ inputs:
   github-token:
     description: The token that reads the diff and writes the comments.
     default: ${{ github.token }}
+  examiner:
+    description: The model that checks the objections. The first model unless given.
+  max-parts:
+    description: How many parts of the diff to review. Five unless given. The rest is named as unread.
+  lens-file:
+    description: Markdown files with lenses of your own, separated by commas or lines.
+  calibration:
+    description: For the panel, a file of weights from refute-eval calibrate.
+  cache:
+    description: A folder that keeps replies, so that a second run pays only for what is new.
 
 outputs:
   outcome:

@@ -64,7 +64,11 @@ function variableByModels(models: string[], env: Environment): string {
 }
 
 /** The variable that the key from an input stands for. */
-function variableFor({ apiKey, openRouterKey, baseUrl }: KeyInputs, models: string[], env: Environment): string {
+function variableFor(
+  { apiKey, openRouterKey, baseUrl }: KeyInputs,
+  models: string[],
+  env: Environment,
+): string {
   // Only a base-url written beside it can send OpenRouter's key elsewhere, as to a gateway.
   if (openRouterKey) return baseUrl ? OWN_SERVER : OPENROUTER;
   if (!apiKey) return '';

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { settingsOf } from '@refute/jobs';
 import { describe, expect, test } from 'vitest';
-import { freshAction, pullEvent, queueEvent } from '#testing/github/runner.js';
+import { freshAction, MANIFEST, pullEvent, queueEvent } from '#testing/github/runner.js';
 import { FIXED, KEY, openScene } from '#testing/github/scene.js';
 import { TOKEN } from '#testing/github/server.js';
 import { scratchDir } from '#testing/scratch.js';
@@ -112,4 +113,29 @@ test.each([
   const run = await scene.run(inputs);
   expect(run).toMatchObject({ code: 1, errors: [{ message: expect.stringContaining(message) }] });
   expect([scene.model.requests, scene.github.requests]).toEqual([[], []]);
+});
+
+test("action.yml has the settings table's inputs, and besides them only the Action's own", () => {
+  const own =
+    /^((openrouter-)?api-key|base-url|findings|sarif-file|comment-id|fail-on-refuted|github-token|mode|memory-key)$/;
+  const declared = Object.keys(MANIFEST.inputs).filter((name) => !own.test(name));
+  expect(declared.sort()).toEqual(
+    settingsOf('action')
+      .map(({ key }) => key)
+      .sort(),
+  );
+});
+
+test('an examiner, a lens file and a cache are used', async () => {
+  const scene = await openScene(action);
+  const workspace = scratchDir({ 'money.md': 'Check that every amount is in whole cents.\n' });
+  const inputs = { examiner: 'stronger', 'lens-file': 'money.md', cache: 'replies', timeout: '9,999,999' };
+  await scene.run(inputs, { workspace });
+  const { calls } = scene.model;
+  expect(calls.at(-1)).toMatchObject({ schema: 'rulings', model: 'stronger' });
+  expect(calls.find(({ lens }) => lens === 'money').prompt).toContain('whole cents');
+
+  const paid = calls.length;
+  expect((await scene.run(inputs, { workspace })).outputs.outcome).toBe('refuted');
+  expect(calls).toHaveLength(paid);
 });

@@ -1,9 +1,9 @@
 import { setFailed, setOutput } from '@actions/core';
 import { renderMarkdown, toRefuteError } from '@refute/core';
-import { logLine } from './step/log.js';
 import { writeJobSummary } from './publish/save-result.js';
 import { runAction } from './run-action.js';
 import { maskSecrets } from './secrets.js';
+import { logLine } from './step/log.js';
 
 const redact = maskSecrets(process.env);
 try {

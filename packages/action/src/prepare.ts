@@ -14,7 +14,10 @@ interface Surroundings {
 }
 
 /** Turns the inputs into what a job takes. Undefined where there is no key. */
-export async function prepare(inputs: Inputs, { env, github, onNotice }: Surroundings): Promise<Setup | undefined> {
+export async function prepare(
+  inputs: Inputs,
+  { env, github, onNotice }: Surroundings,
+): Promise<Setup | undefined> {
   const { model = '', models = splitList(model), ...settings } = inputs.settings;
   const examiner = inputs.findings ? undefined : settings.examiner;
   const choice = chooseModels({ ...inputs, models, examiner }, env);

@@ -1,7 +1,7 @@
 import { error, warning } from '@actions/core';
 import { count } from '@refute/core';
-import { logLine, warn } from '../step/log.js';
 import type { Objection } from '../review/objections.js';
+import { logLine, warn } from '../step/log.js';
 
 /** A step shows ten of each level. The rest of them are for the Action's own messages. */
 const MAX_ANNOTATIONS = 6;

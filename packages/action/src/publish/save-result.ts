@@ -5,9 +5,9 @@ import { setOutput, summary } from '@actions/core';
 import { RefuteError } from '@refute/core';
 import { type Environment, prepareFile, saveFile } from '@refute/providers';
 import { isBehindLink } from '../checkout/is-behind-link.js';
+import type { Result } from '../review/result.js';
 import type { Inputs } from '../step/inputs.js';
 import { logLine, warn } from '../step/log.js';
-import type { Result } from '../review/result.js';
 import { fitMarkdown } from './fit-markdown.js';
 
 /** GitHub drops a step's summary that is larger than 1 MiB. */

@@ -39,8 +39,5 @@ export async function checkFindings(file: string, change: Change | undefined, se
 /** The findings as they are, so that a later step that uploads them loses none. */
 export async function keepFindings(file: string, reason: RefuteError): Promise<Review> {
   const { findings, document } = await readFindings(file);
-  return { report: await keepAll(findings, reason),
-    files: [],
-    sarifSource: document,
-  };
+  return { report: await keepAll(findings, reason), files: [], sarifSource: document };
 }

@@ -1,15 +1,16 @@
 import {
   type Block,
   type DiffFile,
+  type FullView,
   formatLocation,
   type PanelReport,
+  type PanelResult,
   type RefuteError,
   type ReportView,
   renderJson,
   renderReport,
   skipPanel,
   standingObjections,
-  viewBlocks,
   viewReport,
 } from '@refute/core';
 import type { Redact } from '../step/log.js';
@@ -37,25 +38,33 @@ export function unreviewed(outcome: 'skipped' | 'inconclusive', { code, message 
 }
 
 /** Core's view names a part's strongest objection and tabulates the rest. Here the table is folded away. */
-function panelView(report: PanelReport): ReportView {
+function panelView(report: PanelReport): FullView {
   const results = worstFirst(report);
   const view = viewReport({ ...report, results });
   if (results.length === 0 && report.stopped) {
     const text = `${report.outcome.toUpperCase()}: nothing was reviewed`;
-    return { ...view, head: [{ kind: 'heading', level: 2, text }] };
+    return {
+      ...view,
+      headline: { ...view.headline, text },
+      head: [{ kind: 'heading', role: 'headline', level: 2, text }],
+    };
   }
-  const entries = (view.sections[0]?.entries ?? []).map((entry, index) => {
-    const others = standingObjections(results[index]?.votes ?? [])
-      .slice(1)
-      .map(({ lens, killShot, reasoning, citation }): Block => {
-        const place = citation ? ` (${formatLocation(citation)})` : '';
-        return { kind: 'text', label: `Also (${lens})`, text: `${killShot || reasoning}${place}` };
-      });
-    const blocks = entry.blocks.flatMap((block): Block[] =>
-      block.kind === 'table' ? [...others, { kind: 'details', summary: 'Votes', blocks: [block] }] : [block],
-    );
-    return { ...entry, blocks };
-  });
+  const entries = view.sections
+    .flatMap(({ entries }) => entries)
+    .map((entry) => {
+      const others = standingObjections((entry.source as PanelResult).votes)
+        .slice(1)
+        .map(({ lens, killShot, reasoning, citation }): Block => {
+          const place = citation ? ` (${formatLocation(citation)})` : '';
+          return { kind: 'text', label: `Also (${lens})`, text: `${killShot || reasoning}${place}` };
+        });
+      const blocks = entry.blocks.flatMap((block): Block[] =>
+        block.role === 'votes'
+          ? [...others, { kind: 'details', summary: 'Votes', blocks: [block] }]
+          : [block],
+      );
+      return { ...entry, blocks };
+    });
   return { ...view, sections: [{ entries }] };
 }
 
@@ -68,11 +77,10 @@ export function describeReview(review: Review, change: Change | undefined, redac
   const json = redact(renderJson(review.report));
   const report: Review['report'] = JSON.parse(json);
   const view = report.command === 'panel' ? panelView(report) : viewReport(report);
-  const [opening] = viewBlocks(view);
   const commit: Block[] = change ? [{ kind: 'text', label: 'Commit', text: change.head }] : [];
   return {
     outcome: outcomeOf(report, view),
-    headline: opening?.kind === 'heading' ? opening.text : '',
+    headline: view.headline.text,
     score: (report.command === 'panel' && worstFirst(report)[0]?.score) || 0,
     objections: objectionsOf(report),
     view: { ...view, foot: [...view.foot, ...commit] },

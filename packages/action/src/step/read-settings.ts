@@ -36,7 +36,9 @@ export function readSettings(): Settings {
   const entries = settingsOf('action').flatMap(({ name, key, type }) => {
     const isList = type.form === 'list' || type.form === 'repeated';
     const texts = isList ? splitList(getInput(key)) : [getInput(key)].filter(Boolean);
-    const values = texts.map((text) => parseValue(`The input ${key}`, text, name === 'timeout' ? JOB_SECONDS : type));
+    const values = texts.map((text) =>
+      parseValue(`The input ${key}`, text, name === 'timeout' ? JOB_SECONDS : type),
+    );
     return values.length === 0 ? [] : [[name, isList ? values : values[0]]];
   });
   return Object.fromEntries(entries);

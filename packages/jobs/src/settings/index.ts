@@ -4,7 +4,7 @@ import { SETTINGS } from './table.js';
 import type { ValueType } from './value-types.js';
 
 export { COMMANDS, type CommandName, type Frontend, type Setting } from './setting.js';
-export type { ValueType } from './value-types.js';
+export { oneOf, onOff, type ValueType, wholeNumber } from './value-types.js';
 export { SETTINGS };
 
 export type SettingName = keyof typeof SETTINGS;
