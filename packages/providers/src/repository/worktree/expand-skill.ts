@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { type CommandResult, oneLine, RefuteError } from '@refute/core';
+import { type CommandResult, type NameSetting, nameAsFlag, oneLine, RefuteError } from '@refute/core';
 import type { Environment } from '../../system/environment.js';
 import { readText } from '../../system/files/read-text.js';
 import { homeFolder } from '../../system/files/user-folders.js';
@@ -17,6 +17,8 @@ export interface SkillOptions {
   /** Runs one of the skill's `!` commands with these variables. Without it, none is run. */
   run?: (command: string, variables: Environment) => Promise<CommandResult>;
   onNotice?: (message: string) => void;
+  /** How a notice spells a setting. Default: as a flag. */
+  nameSetting?: NameSetting;
 }
 
 /** From a folder up to the top of its repository. */
@@ -42,10 +44,12 @@ function findSkill(name: string, { cwd, env }: SkillOptions): string {
 async function outputOf(
   command: string,
   variables: Environment,
-  { run, onNotice }: SkillOptions,
+  { run, onNotice, nameSetting = nameAsFlag }: SkillOptions,
 ): Promise<string> {
   if (!run) {
-    onNotice?.(`The skill's command was not run: ${oneLine(command, 200)}. Add --allow-commands to run it.`);
+    onNotice?.(
+      `The skill's command was not run: ${oneLine(command, 200)}. Add ${nameSetting('allowCommands')} to run it.`,
+    );
     return `(not run: ${command})`;
   }
   const { exitCode, output } = await run(command, variables);

@@ -6,7 +6,7 @@ import type { GitWorkspace } from '../git/git-workspace.js';
 import { refusal } from '../git/locate.js';
 import { runGitBytes, tryGit } from '../git/run-git.js';
 import { isSecretPath } from '../git/secret-path.js';
-import { applyPatch } from './apply-patch.js';
+import { applyChanges } from './apply-patch.js';
 import { editablePath, editFile } from './edit-file.js';
 import { revertHunks } from './revert-hunks.js';
 import { runCommand } from './run-command.js';
@@ -27,6 +27,7 @@ export interface WorktreeParts {
   folder: string;
   env: Environment;
   patchFile?: string;
+  checkTimeoutMs?: number;
   store: SnapshotStore;
   workspace: GitWorkspace;
   /** The state that the copy starts in. */
@@ -104,7 +105,8 @@ export class ScratchWorktree implements Worktree {
     await mkdir(cwd, { recursive: true });
     try {
       const env = { ...this.parts.env, ...options.env };
-      return await runCommand(command, { root: this.dir, cwd, env, signal: options.signal });
+      const timeoutMs = options.keep ? undefined : this.parts.checkTimeoutMs;
+      return await runCommand(command, { root: this.dir, cwd, env, timeoutMs, signal: options.signal });
     } finally {
       if (options.keep) this.state = await this.record([]);
       else await this.store.restore(before);
@@ -114,22 +116,17 @@ export class ScratchWorktree implements Worktree {
   }
 
   async patch(from: string, to: string): Promise<string> {
-    return (await this.patchBytes(from, to)).toString();
+    return (await this.store.patch(from, to)).toString();
   }
 
   async save(from: string, to: string): Promise<string | null> {
     // A named file is emptied, or an earlier run's patch would pass for this one's.
     if (from === to && !this.parts.patchFile) return null;
-    return savePatch(await this.patchBytes(from, to), this.parts);
+    return savePatch(await this.store.patch(from, to), this.parts);
   }
 
-  async apply(from: string, to: string): Promise<void> {
-    const names = await this.store.changedNames(from, to);
-    await applyPatch(this.store, this.parts.root, await this.patchBytes(from, to), names);
-  }
-
-  private patchBytes(from: string, to: string): Promise<Buffer> {
-    return this.store.compare(from, to, ['--patch', '--binary']);
+  apply(from: string, to: string): Promise<void> {
+    return applyChanges(this.store, this.parts.root, from, to);
   }
 
   private list(...flags: string[]): Promise<RawName[]> {

@@ -103,6 +103,10 @@ export class SnapshotStore {
     return runGitBytes(['diff-tree', '-r', '--no-renames', ...flags, from, to], this.options);
   }
 
+  patch(from: string, to: string): Promise<Buffer> {
+    return this.compare(from, to, ['--patch', '--binary']);
+  }
+
   changedNames(from: string, to: string): Promise<RawName[]> {
     return listNames(['diff-tree', '-r', '--no-renames', '--name-only', '-z', from, to], this.options);
   }

@@ -1,5 +1,15 @@
 import { execSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { parseDiff } from '@refute/core';
 import fc from 'fast-check';
@@ -257,4 +267,96 @@ test('reverts any choice of hunks, and leaves the others', async () => {
       { seed: 8, numRuns: 15 },
     ),
   );
+});
+
+const service = (name, replicas) =>
+  `${name}:\n  image: app\n  a: 1\n  b: 1\n  replicas: ${replicas}\n  c: 1\n  d: 1\n  e: 1\n`;
+const compose = (web, db) => `${service('web', web)}${service('db', db)}`;
+
+test.each([
+  ['refuses a change to the same line', compose(2, 1), undefined],
+  ['keeps a change elsewhere in the file', `# mine\n${compose(1, 3)}`, `# mine\n${compose(5, 3)}`],
+  ['takes the same change once', compose(5, 1), compose(5, 1)],
+])('merges against the starting content, and %s', async (_, mine, merged) => {
+  const repo = gitRepo({ 'compose.yml': compose(1, 1) });
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    await worktree.edit(write('compose.yml', compose(5, 1)));
+    repo.write({ 'compose.yml': mine });
+    const applying = worktree.apply(...(await span()));
+    await (merged ? applying : expect(applying).rejects.toThrow('you changed compose.yml meanwhile'));
+  });
+  expect(read(repo.dir, 'compose.yml')).toBe(merged ?? mine);
+});
+
+test('keeps the mode and owner of what it applies to', async () => {
+  const repo = gitRepo({ private: 'a\n', script: 'a\n' });
+  const [file, script] = ['private', 'script'].map((name) => join(repo.dir, name));
+  chmodSync(file, 0o600);
+  chmodSync(script, 0o640);
+  if (process.getuid() === 0) chownSync(file, 1234, 1234);
+  const { mode, uid, gid } = statSync(file);
+  await inWorktree(repo.dir, async (worktree, { span }) => {
+    await worktree.edit(write('private', 'b\n'));
+    chmodSync(join(worktree.dir, 'script'), 0o755);
+    await worktree.apply(...(await span()));
+  });
+  expect(read(repo.dir, 'private')).toBe('b\n');
+  expect(statSync(file)).toMatchObject({ mode, uid, gid });
+  expect(statSync(script).mode & 0o777).toBe(0o750);
+});
+
+test('keeps a byte order mark, and never writes over bytes that the writer was not shown', async () => {
+  const old = Buffer.from('caf\xe9\nx\n', 'latin1');
+  const repo = gitRepo({ marked: '\ufeffa\n', old, conf: 'token = real\n' });
+  await inWorktree(repo.dir, async (worktree, { span, changed }) => {
+    await worktree.edit(write('marked', 'b\n'));
+    expect(readFileSync(join(worktree.dir, 'marked'), 'utf8')).toBe('\ufeffb\n');
+    for (const edit of [write('old', 'caf\ufffd\ny\n'), write('old', 'cafe\n'), replace('old', 'x', 'é')])
+      await expect(worktree.edit(edit)).rejects.toThrow('not UTF-8');
+    const masked = 'token = [masked secret]\n';
+    for (const edit of [write('conf', masked), replace('conf', masked, `${masked}more\n`)])
+      await expect(worktree.edit(edit)).rejects.toThrow('in place of a real secret');
+    expect(await changed()).toEqual(['marked']);
+
+    // An agent writes for itself.
+    writeFiles(worktree.dir, { old: 'caf\ufffd\ny\n' });
+    await expect(worktree.apply(...(await span()))).rejects.toThrow('old is not UTF-8');
+    writeFiles(worktree.dir, { old, conf: masked });
+    await expect(worktree.apply(...(await span()))).rejects.toThrow('conf would get');
+  });
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
+
+test('gives commands no password, by any name or inside an address', async () => {
+  const names = [
+    'PGPASSWORD',
+    'MYSQL_PWD',
+    'DB_PASS',
+    'npm_config__authToken',
+    'API_KEYS',
+    'stripeKey',
+    'GH_PAT',
+  ];
+  const env = cleanEnv({
+    ...Object.fromEntries(names.map((name) => [name, 'hunter2'])),
+    DATABASE_URL: 'postgres://app:x@hunter2@db/shop',
+    REDIS_URL: 'redis://:hunter2@cache',
+    CONNECTION: 'Server=db;Password=hunter2;Port=1',
+    BYPASS_CACHE: 'yes',
+  });
+  const { output } = await inWorktree(gitRepo({}).dir, (worktree) => worktree.run('env', {}), { env });
+  expect(output).not.toContain('hunter2');
+  expect(output.split('\n')).toEqual(
+    expect.arrayContaining(['DATABASE_URL=postgres://app@db/shop', 'BYPASS_CACHE=yes']),
+  );
+});
+
+test('ends a check at its time limit, and removes a read-only folder that it left', async () => {
+  const check = async (worktree) => {
+    await worktree.run('mkdir -p cache/a; touch cache/a/f; chmod 500 cache/a; chmod 0 cache', { keep: true });
+    return { dir: worktree.dir, ...(await worktree.run('sleep 60', {})) };
+  };
+  const { dir, ...result } = await inWorktree(gitRepo({}).dir, check, { checkTimeoutMs: 200 });
+  expect(result).toEqual({ exitCode: null, output: 'sleep 60 did not finish in 0.2 s.' });
+  expect(existsSync(dir)).toBe(false);
 });

@@ -15,6 +15,8 @@ export interface WorktreeOptions {
   env: Environment;
   /** Where the patch goes. Default: a new file in refute's cache folder. */
   patchFile?: string;
+  /** The time limit on each command but the set-up. Default: 30 minutes. */
+  checkTimeoutMs?: number;
 }
 
 export interface WorktreeOnDisk extends Worktree {

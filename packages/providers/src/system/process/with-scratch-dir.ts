@@ -1,17 +1,23 @@
-import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RefuteError } from '@refute/core';
+import { removeFolder } from '../files/remove-folder.js';
 
-/** Lends an empty private folder, which is removed when `use` settles or this process is ended. */
+/** Runs `use` in a temporary folder, then deletes it, even when this process is ended. */
 export async function withScratchDir<T>(use: (dir: string) => Promise<T>): Promise<T> {
   const { onExit } = await import('signal-exit');
   const dir = await mkdtemp(join(tmpdir(), 'refute-')).catch((cause: NodeJS.ErrnoException) => {
     const message = `Cannot make a folder in ${tmpdir()} (${cause.code}). Set TMPDIR to one that is writable.`;
     throw new RefuteError('input', message, { cause });
   });
-  const remove = (): void => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  const remove = (): void => {
+    try {
+      removeFolder(dir);
+    } catch {
+      // Another user's files, from a container for one, must not turn finished work into a failure.
+    }
+  };
   // Last, so that the programs that work in it are ended first.
   const forgetExit = onExit(remove, { alwaysLast: true });
   try {
