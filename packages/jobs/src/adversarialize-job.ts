@@ -47,9 +47,9 @@ async function openAgents(
   models: string[],
   dir: string,
   { timeout, budget, batchOut }: Settings,
-  { env }: JobContext,
+  { env, nameSetting }: JobContext,
 ): Promise<Map<string, LLMClient>> {
-  const connection = { env: worktreeEnv(env), timeoutMs: timeout && timeout * 1000 };
+  const connection = { env: worktreeEnv(env), timeoutMs: timeout && timeout * 1000, nameSetting };
   const agents = new Map<string, LLMClient>();
   for (const model of new Set(models)) {
     const agent = await agentWriter(model, connection, dir);
@@ -81,10 +81,13 @@ export const adversarializeJob: Job<{ task: string }, AdversarializeReport | Dry
     const place = { cwd: pathFrom(context, repo), env: context.env };
     const patchFile = roles && settings.patch && prepareFile(pathFrom(context, settings.patch));
 
-    return withWorktree({ ...place, patchFile }, async (worktree) => {
+    const checkTimeoutMs = settings.checkTimeout && settings.checkTimeout * 1000;
+
+    return withWorktree({ ...place, patchFile, checkTimeoutMs }, async (worktree) => {
       const task = await expandSkill(typed, {
         ...place,
         onNotice: context.onNotice,
+        nameSetting: context.nameSetting,
         run: roles && settings.allowCommands ? (command, env) => worktree.run(command, { env }) : undefined,
       });
       if (!roles) {

@@ -6,5 +6,19 @@ export type { Job, JobContext } from './run/context.js';
 export { type Connected, runOnModels } from './run/run-on-models.js';
 export * from './settings/index.js';
 export { sparJob } from './spar-job.js';
+export { applyConfig, entriesInForce } from './team/apply-config.js';
+export { configSchema } from './team/config-schema.js';
+export {
+  addDismissal,
+  DISMISSALS_FILE,
+  dismissalLine,
+  readDismissals,
+  writablePath,
+} from './team/dismissals.js';
+export { type HouseRules, isTeamFile, readHouseRules } from './team/house-rules.js';
+export { readTeamLenses } from './team/lenses.js';
 export { nearestName } from './team/nearest-name.js';
+export { CONFIG_FILE, type Config, type ConfigEntry, readConfig } from './team/read-config.js';
+export type { Team } from './team/team.js';
+export { filesOfWorkspace, filesOnDisk, type TeamFiles, topFolder } from './team/team-files.js';
 export { type FindingsInput, verifyJob } from './verify-job.js';

@@ -5,7 +5,7 @@ import { type JobContext, pathFrom } from './context.js';
 
 /** The repository that holds a folder, if one does. */
 export function repositoryAt(dir: string, context: JobContext): Promise<GitWorkspace | undefined> {
-  return openWorkspace(pathFrom(context, dir));
+  return openWorkspace(pathFrom(context, dir), { env: context.env });
 }
 
 /** The repository that `repo` names, which must be one. */

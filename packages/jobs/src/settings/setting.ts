@@ -36,4 +36,8 @@ export interface Setting extends SettingText {
   namesModel?: boolean;
   /** A setting that cannot be given with this one. */
   conflicts?: string;
+  /** Other settings that decide the same thing, so that a config's value gives way to them. */
+  yieldsTo?: readonly string[];
+  /** The environment variable that wins over a config's value. */
+  variable?: string;
 }
