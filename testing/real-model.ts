@@ -1,11 +1,12 @@
 // Real parts for the real tier of tests. Each is fetched once, into a cache outside the repository.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { CHECKPOINT_FILES, convertToGguf } from './convert-to-gguf.js';
 import { CACHE, condaPrograms } from './install.js';
 import { withLock } from './lock.js';
@@ -14,6 +15,7 @@ const { HF_ENDPOINT } = process.env;
 const HUB = HF_ENDPOINT || 'https://huggingface.co';
 const SMALLEST = 'SmolLM2-135M-Instruct';
 const LLAMA_CPP = 'llama.cpp=9222=cpu*';
+const OLLAMA = 'ollama=0.24.0=cpu*';
 const DOWNLOAD_VARIABLE =
   /^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(https?|no)_proxy|npm_config_registry)$/i;
 
@@ -79,4 +81,33 @@ async function freePort() {
   const { port } = server.address();
   await once(server.close(), 'close');
   return port;
+}
+
+/** conda-forge's Ollama on loopback, serving `gguf` as the model `name`. Call `stop` when done. */
+export async function ollamaServer(gguf, name) {
+  const program = join(await condaPrograms('ollama', [OLLAMA]), 'ollama');
+  const host = `127.0.0.1:${await freePort()}`;
+  const home = join(CACHE, 'ollama-home');
+  mkdirSync(home, { recursive: true });
+  const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
+  const child = spawn(program, ['serve'], { env, stdio: 'ignore' });
+  const closed = once(child, 'close');
+  // Asked to end, it ends the process that runs the model too.
+  const stop = async () => {
+    child.kill();
+    await closed;
+  };
+  try {
+    while (!(await fetch(`http://${host}`).catch(() => undefined))?.ok) {
+      if (child.exitCode !== null || child.signalCode) throw new Error('Ollama did not start.');
+      await sleep(100);
+    }
+    // One thread, as for llama-server, and greedy, so that every run gets the same replies.
+    await writeFile(join(home, 'Modelfile'), `FROM ${gguf}\nPARAMETER num_thread 1\nPARAMETER temperature 0\n`);
+    await promisify(execFile)(program, ['create', name], { env, cwd: home });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { env: { OLLAMA_HOST: host }, stop };
 }
