@@ -12,6 +12,26 @@ export const SCHEMA = {
   },
 };
 
+const closed = (properties) => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+const orNull = (schema) => ({ anyOf: [schema, { type: 'null' }] });
+const ID = { type: 'string', enum: ['a', 'b'] };
+
+/** Each kind of field that a ruling may leave null. */
+export const NULLABLE_SCHEMA = {
+  name: 'rulings',
+  schema: closed({
+    sameAs: orNull(ID),
+    title: orNull({ type: 'string' }),
+    citation: orNull(closed({ line: { type: 'integer' } })),
+    rulings: { type: 'array', items: closed({ id: ID, sameAs: orNull(ID) }) },
+  }),
+};
+
 export const request = (content = 'Is it so?', extra = {}) => ({
   model: 'm',
   messages: [

@@ -103,7 +103,10 @@ export async function ollamaServer(gguf, name) {
       await sleep(100);
     }
     // One thread, as for llama-server, and greedy, so that every run gets the same replies.
-    await writeFile(join(home, 'Modelfile'), `FROM ${gguf}\nPARAMETER num_thread 1\nPARAMETER temperature 0\n`);
+    await writeFile(
+      join(home, 'Modelfile'),
+      `FROM ${gguf}\nPARAMETER num_thread 1\nPARAMETER temperature 0\n`,
+    );
     await promisify(execFile)(program, ['create', name], { env, cwd: home });
   } catch (error) {
     await stop();

@@ -32,7 +32,7 @@ export async function dryRun(
   await protocol({
     async complete(request) {
       estimate.calls++;
-      estimate.promptTokens += estimateTokens(request.messages);
+      estimate.promptTokens += estimateTokens(request.messages, request.model);
       if (!assume) throw unanswered;
       return { text: JSON.stringify(assume(request)) };
     },

@@ -1,6 +1,7 @@
 import type { Message } from './client.js';
 
-/** Prompt tokens, at four characters a token. */
-export function estimateTokens(messages: readonly Message[]): number {
-  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / 4);
+/** Prompt tokens, at four characters a token, or two and a half where `model` is one of Claude's. */
+export function estimateTokens(messages: readonly Message[], model: string = ''): number {
+  const charsPerToken = /claude|anthropic/i.test(model) ? 2.5 : 4;
+  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / charsPerToken);
 }

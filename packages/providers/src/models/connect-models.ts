@@ -42,7 +42,13 @@ export async function connectModels(options: ConnectOptions): Promise<Models> {
 
 async function connectAll(options: ConnectOptions): Promise<Models> {
   const { models, cacheDir, budgetTokens, batchIn, batchOut, ...settings } = options;
-  const budget = budgetTokens === undefined ? undefined : new Budget(budgetTokens);
+  const { maxOutputTokens } = settings;
+  if (maxOutputTokens !== undefined && !(Number.isInteger(maxOutputTokens) && maxOutputTokens > 0)) {
+    const word = (name: NameSetting): string =>
+      `${name('maxOutputTokens')} is a number of tokens, such as 4096.`;
+    throw new RefuteError('input', word, { setting: 'maxOutputTokens' });
+  }
+  const budget = budgetTokens === undefined ? undefined : new Budget(budgetTokens, maxOutputTokens);
   const { cache, batch } = await openStorage(options);
   const connections: ModelConnection[] = [];
   const pauses = new Map<Provider, RateLimitPause>();

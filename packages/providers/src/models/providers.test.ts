@@ -7,6 +7,7 @@ import {
   completion,
   connect,
   failure,
+  NULLABLE_SCHEMA,
   request,
   sendEvents,
   sharing,
@@ -81,6 +82,7 @@ const MAKERS = {
       ...chat,
       messages: turns(ROLES, { prompt_cache_breakpoint: explicit }),
       prompt_cache_options: explicit,
+      prompt_cache_key: z.string().max(64),
       max_completion_tokens: z.int(),
     },
     answer: answerChat({
@@ -185,13 +187,16 @@ async function maker(prefix) {
     ),
     body: z.strictObject(body),
   });
+  const calls = [];
   const server = await httpServer((incoming, response) => {
+    if (incoming.url === '/api/show') return sendJson(response, 200, {});
+    calls.push(incoming);
     const { error } = Request.safeParse(incoming);
     return error
       ? sendJson(response, 400, { error: { message: error.message } })
       : answer(response, incoming.body.stream);
   });
-  return { ...server, env: env(server.url), models: [`${prefix}:x:1`] };
+  return { requests: calls, env: env(server.url), models: [`${prefix}:x:1`] };
 }
 
 const open = (server, env = {}) => connect({ ...server.env, ...env }, { models: server.models });
@@ -255,6 +260,28 @@ test.each([
   expect(requests[1].body.messages).toEqual(sharing('a').messages);
 });
 
+test('openai gets one cache key for a target, and does without it if it must', async () => {
+  const { ask, requests } = await scripted('openai', (body, _, number) =>
+    number > 3 && body.prompt_cache_key
+      ? [400, { error: { message: 'Unknown: prompt_cache_key' } }]
+      : [200, completion()],
+  );
+  for (const asked of [sharing('a'), sharing('b'), request('Another'), sharing('c')]) await ask(asked);
+  const [a, b, other, , last] = requests.map(({ body }) => body);
+  expect(a.prompt_cache_key).toBe(b.prompt_cache_key);
+  expect(a.prompt_cache_key).not.toBe(other.prompt_cache_key);
+  expect([last.prompt_cache_key, last.prompt_cache_options]).toEqual([undefined, a.prompt_cache_options]);
+});
+
+test.each(Object.keys(MAKERS))('%s takes nullable fields, and is not told who speaks', async (prefix) => {
+  const server = await maker(prefix);
+  const speaker = { role: 'refuter', id: 'the-speaker', model: 'x' };
+  await (await open(server)).ask(request('?', { schema: NULLABLE_SCHEMA, speaker }));
+  expect(server.requests).toHaveLength(1);
+  expect(JSON.stringify(server.requests)).toContain(JSON.stringify(NULLABLE_SCHEMA.schema));
+  expect(JSON.stringify(server.requests)).not.toContain('speaker');
+});
+
 test('gemini’s 400 for a bad key is a key error', async () => {
   const { ask } = await scripted('gemini', () => [
     400,
@@ -276,6 +303,27 @@ describe('anthropic', () => {
     [{ content, stop_reason: 'model_context_window_exceeded' }, /context/],
   ])('gives no reply for a message that did not end its turn (%#)', async (message, cause) => {
     expect((await failure((await scripted('anthropic', () => [200, message])).ask())).message).toMatch(cause);
+  });
+
+  test('asks again, with the same request, when the schema could not be enforced', async () => {
+    const { ask, requests } = await scripted('anthropic', (_, __, number) => [
+      200,
+      { content, stop_reason: number === 1 ? 'schema_enforcement_failed' : 'end_turn' },
+    ]);
+    expect((await ask()).text).toBe(VOTE);
+    expect(requests[1].body).toEqual(requests[0].body);
+  });
+
+  test('streams the long retry of a reply that was cut off', async () => {
+    const { ask, requests } = await scripted('anthropic', (_, __, number) => [
+      200,
+      { content, stop_reason: number === 1 ? 'max_tokens' : 'end_turn' },
+    ]);
+    await ask();
+    expect(requests.map(({ body }) => [body.max_tokens, body.stream])).toEqual([
+      [8192, undefined],
+      [32_768, true],
+    ]);
   });
 
   test('does without a schema where a model takes none, and outlasts an overload in a stream', async () => {

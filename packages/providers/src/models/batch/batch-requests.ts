@@ -55,10 +55,14 @@ export class BatchRequests {
     return new BatchRequests(path, limits);
   }
 
-  add(id: string, request: LLMRequest): void {
+  add(id: string, request: LLMRequest, maxOutputTokens?: number): void {
     if (this.#ids.has(id)) return;
     this.#ids.add(id);
-    const body = chatCompletions().body(request, assumedCapabilities('max_completion_tokens'), false);
+    const body = chatCompletions().body(
+      request,
+      assumedCapabilities('max_completion_tokens', maxOutputTokens),
+      false,
+    );
     const line = `${JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body })}\n`;
     const bytes = Buffer.byteLength(line);
     let file = this.#files.findLast(({ model }) => model === request.model);

@@ -82,14 +82,15 @@ export async function readBatchResults(path: string, cache: ReplyCache): Promise
 function resultOf({ response, error }: z.infer<typeof Line>): Result {
   // Older vLLM has the completion itself in `response`.
   const body = response?.body ?? response;
-  const piece = readChat(body);
-  const failure = error || piece?.error || ((response?.status_code ?? 200) >= 300 && body);
+  const reply = readChat(body);
+  const failure = error || reply?.error || ((response?.status_code ?? 200) >= 300 && body);
   if (failure) return { failure: new HttpError(200, failure).message || 'no reason given' };
-  if (piece?.refusal || piece?.end === 'refusal') return { failure: 'the model declined to answer' };
-  if (piece?.end === 'length') return { failure: 'the output budget ran out' };
-  if (!piece?.text?.trim()) return { failure: 'no reply' };
-  if (piece.text.length > LIMITS.replyBytes) return { failure: 'the reply is too large' };
-  return { text: piece.text, usage: { promptTokens: 0, completionTokens: 0, ...piece.usage } };
+  if (reply?.refusal || reply?.end === 'refusal') return { failure: 'the model declined to answer' };
+  if (reply?.end === 'off-schema') return { failure: 'the reply broke its schema' };
+  if (reply?.end === 'length' || reply?.end === 'context') return { failure: 'the output budget ran out' };
+  if (!reply?.text?.trim()) return { failure: 'no reply' };
+  if (reply.text.length > LIMITS.replyBytes) return { failure: 'the reply is too large' };
+  return { text: reply.text, usage: { promptTokens: 0, completionTokens: 0, ...reply.usage } };
 }
 
 async function* linesOf(path: string): AsyncGenerator<string> {

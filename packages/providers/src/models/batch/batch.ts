@@ -4,7 +4,7 @@ import { cacheKey, type ReplyCache, type ReplySource } from '../wrappers/cache.j
 import { BatchRequests } from './batch-requests.js';
 import { readBatchResults } from './batch-results.js';
 
-interface BatchOptions extends Pick<ProviderSettings, 'onNotice' | 'nameSetting'> {
+interface BatchOptions extends Pick<ProviderSettings, 'onNotice' | 'nameSetting' | 'maxOutputTokens'> {
   batchIn?: string;
   batchOut?: string;
 }
@@ -42,7 +42,7 @@ export class Batch {
       throw new RefuteError('input', `${source.name} cannot be asked through an OpenAI batch file. ${cure}`);
     }
     // One error for all: 50,000 stack traces take seconds to make.
-    const { nameSetting = nameAsFlag } = this.#options;
+    const { nameSetting = nameAsFlag, maxOutputTokens } = this.#options;
     const pending = new RefuteError(
       'pending',
       `Pending in the batch file. Run the batch, then pass its results to ${nameSetting('batchIn')}.`,
@@ -50,7 +50,7 @@ export class Batch {
     );
     return {
       async complete(request) {
-        requests.add(cacheKey(source, request), { ...request, model: source.model });
+        requests.add(cacheKey(source, request), { ...request, model: source.model }, maxOutputTokens);
         throw pending;
       },
     };

@@ -9,7 +9,9 @@ export function cacheablePrefix({ messages, sharedChars }: LLMRequest): Message[
   const content = messages[at]?.content.slice(0, sharedChars ?? 0);
   if (!content) return undefined;
   const prefix: Message[] = [...messages.slice(0, at), { role: 'user', content }];
-  return prefix.reduce((sum, each) => sum + each.content.length, 0) >= SHORTEST_CACHED_CHARS
-    ? prefix
-    : undefined;
+  return isCacheable(prefix) ? prefix : undefined;
+}
+
+export function isCacheable(messages: readonly Message[]): boolean {
+  return messages.reduce((sum, { content }) => sum + content.length, 0) >= SHORTEST_CACHED_CHARS;
 }

@@ -16,6 +16,8 @@ export interface ProviderSettings {
   env: Environment;
   /** For one attempt at one call. Absent, the provider's own default holds. */
   timeoutMs?: number;
+  /** The most that one reply may take, thinking included. Absent, the cap starts at 8,192 and may grow. */
+  maxOutputTokens?: number;
   signal?: AbortSignal;
   /** Something that the user should read once. */
   onNotice?: (message: string) => void;

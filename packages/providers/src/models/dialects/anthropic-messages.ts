@@ -1,15 +1,16 @@
 import type { LLMRequest } from '@refute/core';
 import * as z from 'zod/mini';
 import type { Capabilities } from '../http/capabilities.js';
-import { type Dialect, markSharedPrefix, type ReplyChunk } from '../http/dialect.js';
+import type { Dialect, ReplyChunk } from '../http/dialect.js';
 import { amount, lenient } from '../http/lenient.js';
+import { withCacheMarks } from './cache-marks.js';
 
 export const anthropicMessages: Dialect = { path: '/v1/messages', capName: 'max_tokens', body, read };
 
 function body(request: LLMRequest, capabilities: Capabilities, stream: boolean): object {
   const messages = capabilities.dropped.includes('cache_marks')
     ? request.messages
-    : markSharedPrefix(request, { cache_control: { type: 'ephemeral' } });
+    : withCacheMarks(request, { cache_control: { type: 'ephemeral' } });
   return {
     model: request.model,
     max_tokens: capabilities.cap,
@@ -29,11 +30,11 @@ const Usage = z.object({
   cache_read_input_tokens: amount,
   output_tokens: amount,
 });
-const Block = z.object({ type: text, text });
+const ContentBlock = z.object({ type: text, text });
 const stop = { stop_reason: text, stop_details: lenient(z.object({ category: text })) };
 // A whole message, or any event of a stream.
 const Event = z.object({
-  content: lenient(z.array(Block)),
+  content: lenient(z.array(ContentBlock)),
   ...stop,
   usage: lenient(Usage),
   message: lenient(z.object({ usage: lenient(Usage) })),
@@ -45,6 +46,7 @@ const ENDS = new Map<string, ReplyChunk['end']>([
   ['end_turn', 'done'],
   ['stop_sequence', 'done'],
   ['max_tokens', 'length'],
+  ['schema_enforcement_failed', 'off-schema'],
   ['model_context_window_exceeded', 'context'],
 ]);
 

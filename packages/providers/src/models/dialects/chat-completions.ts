@@ -1,15 +1,18 @@
 import type { LLMRequest } from '@refute/core';
 import * as z from 'zod/mini';
 import type { Capabilities, CapName } from '../http/capabilities.js';
-import { type Dialect, markSharedPrefix, type ReplyChunk } from '../http/dialect.js';
+import type { Dialect, ReplyChunk } from '../http/dialect.js';
 import { amount, lenient } from '../http/lenient.js';
+import { promptCacheKey, withCacheMarks } from './cache-marks.js';
 
 export interface ChatOptions {
   capName?: CapName;
-  /** Put on the content part where a shared prefix ends. */
+  /** Put on the content part where a prefix to cache ends. */
   cacheMark?: object;
   /** Fields of the body that go with the mark. */
   cacheFields?: object;
+  /** Whether to send OpenAI's `prompt_cache_key`. */
+  keysCache?: boolean;
   /** OpenRouter's plug-in settings. */
   plugins?: object[];
 }
@@ -18,6 +21,7 @@ export interface ChatOptions {
 export function chatCompletions(options: ChatOptions = {}): Dialect {
   return {
     path: '/chat/completions',
+    followsVersion: true,
     capName: options.capName ?? 'max_tokens',
     body: (request, capabilities, stream) => chatBody(request, capabilities, stream, options),
     read: readChat,
@@ -32,12 +36,13 @@ function chatBody(
 ): object {
   const { format, cap, capNames, dropped } = capabilities;
   const mark = dropped.includes('cache_marks') ? undefined : options.cacheMark;
-  const messages = mark ? markSharedPrefix(request, mark) : request.messages;
+  const messages = mark ? withCacheMarks(request, mark) : request.messages;
   const { name, schema } = request.schema;
   return {
     model: request.model,
     messages,
     ...(messages !== request.messages && options.cacheFields),
+    ...(options.keysCache && !dropped.includes('cache_key') && { prompt_cache_key: promptCacheKey(request) }),
     ...(format === 'json_schema' && {
       response_format: { type: format, json_schema: { name, strict: true, schema } },
     }),
@@ -50,11 +55,12 @@ function chatBody(
 }
 
 const text = lenient(z.string());
-// `reasoning` and `reasoning_content` are left unread: they may hold a draft of another verdict.
 const ChatMessage = lenient(
   z.object({
     content: lenient(z.union([z.string(), z.array(z.object({ type: text, text }))])),
     refusal: text,
+    reasoning: text,
+    reasoning_content: text,
   }),
 );
 const Choice = z.object({
@@ -79,25 +85,36 @@ const Chat = z.object({
 
 const ENDS = new Map<string, ReplyChunk['end']>([
   ['length', 'length'],
+  ['max_tokens', 'length'],
+  ['model_length', 'context'],
+  ['model_context_window_exceeded', 'context'],
+  ['schema_enforcement_failed', 'off-schema'],
   ['content_filter', 'refusal'],
+  ['refusal', 'refusal'],
+  ['safety', 'refusal'],
+  ['recitation', 'refusal'],
 ]);
 
 export function readChat(json: unknown): ReplyChunk | undefined {
   const chat = Chat.safeParse(json).data;
   const choice = chat?.choices?.[0];
-  const reason = choice?.finish_reason;
+  // Gemini adds a detail: "content_filter: RECITATION".
+  const reason = choice?.finish_reason?.toLowerCase().match(/\w+/)?.[0];
   const error = chat?.error || choice?.error || (reason === 'error' && 'the model failed partway');
   if (error) return { error };
   const usage = chat?.usage && readUsage(chat.usage);
   if (!choice) return usage && { usage };
-  const { content = '', refusal } = choice.message ?? choice.delta ?? {};
+  const { content = '', refusal, reasoning, reasoning_content } = choice.message ?? choice.delta ?? {};
+  const end = reason ? (ENDS.get(reason) ?? 'done') : undefined;
+  const filter = end === 'refusal' ? choice.finish_reason?.replace('_', ' ') : undefined;
   return {
     text:
       typeof content === 'string'
         ? content
         : content.map((part) => ((part.type ?? 'text') === 'text' ? part.text : '')).join(''),
-    end: reason ? (ENDS.get(reason) ?? 'done') : undefined,
-    refusal,
+    reasoning: reasoning_content || reasoning,
+    end,
+    refusal: refusal || filter,
     usage,
   };
 }

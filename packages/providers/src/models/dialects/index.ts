@@ -4,3 +4,4 @@ export { httpModel } from '../http/http-model.js';
 export { anthropicMessages } from './anthropic-messages.js';
 export { chatCompletions } from './chat-completions.js';
 export { ollamaChat } from './ollama-chat.js';
+export { ollamaContextLimit } from './ollama-show.js';

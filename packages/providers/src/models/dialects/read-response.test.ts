@@ -90,10 +90,10 @@ test.each([
   ['a garbled event', (response) => sendEvents(response, [delta('par')], 'data: {"cho\n\ndata: [DONE]\n\n')],
   ['an error event', (response) => sendEvents(response, [delta('partial'), { error: { code: 503 } }])],
   ['bytes that are not HTTP', (response) => void response.socket.end('garbage\r\n\r\n')],
-])('%s is no reply, and the call is made again', async (_, error) => {
+])('%s is no reply, and the call is made again', async (_, misbehave) => {
   const retries = [];
   const { reply } = await askServer(
-    (_, response, number) => (number === 1 ? error(response) : [200, completion('ok')]),
+    (_, response, number) => (number === 1 ? misbehave(response) : [200, completion('ok')]),
     request('?', { onRetry: (retry) => retries.push(retry) }),
   );
   expect((await reply).text).toBe('ok');
@@ -167,7 +167,7 @@ test('no JSON makes a reader throw, or gives text that is not a string', () => {
   }));
   fc.assert(
     fc.property(value, (json) => {
-      for (const dialect of [chatCompletions(), anthropicMessages, ollamaChat(undefined)]) {
+      for (const dialect of [chatCompletions(), anthropicMessages, ollamaChat]) {
         expect(typeof (dialect.read(json)?.text ?? '')).toBe('string');
       }
       expect(new HttpError(200, json).status).toBeGreaterThanOrEqual(400);

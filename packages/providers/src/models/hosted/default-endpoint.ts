@@ -70,6 +70,7 @@ export async function connectEndpoint(
   const cachesOnceBegun = hosted && /^~?(anthropic|openai)\//.test(model);
   const dialect = chatCompletions({
     ...(cachesOnceBegun && { cacheMark: { cache_control: { type: 'ephemeral' } } }),
+    keysCache: hosted && /^~?openai\//.test(model),
     // OpenRouter otherwise cuts the middle out of a prompt that is too long for a small model.
     ...(hosted && { plugins: [{ id: 'context-compression', enabled: false }] }),
   });

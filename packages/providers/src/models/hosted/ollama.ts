@@ -5,8 +5,10 @@ import { checkServer } from '../http/check-server.js';
 import { addressOf, bearer, checkedKey, type Endpoint, parseBaseUrl } from '../http/endpoint.js';
 
 const PORT = '11434';
-/** Diffs are packed to fit this: most models allow it, and an ordinary machine has the memory. */
-const USUAL_CONTEXT = 32_768;
+/** A context takes memory, so it starts small and grows as calls need. */
+const FIRST_CONTEXT = 8192;
+/** Where Ollama does not state a model's limit: what diffs are packed for, and what a context may grow to. */
+const ASSUMED_CONTEXT = { packed: 32_768, largest: 131_072 };
 /** Ollama queues calls, so one waits for those ahead of it too. */
 const DEFAULT_TIMEOUT_MS = 1_200_000;
 
@@ -23,17 +25,26 @@ export const ollama: Provider = {
     return { ready: false, detail: 'not checked', cure };
   },
   async connect(model, settings) {
-    const context = contextIn(settings.env);
-    const { httpModel, ollamaChat } = await import('../dialects/index.js');
+    const fixed = contextIn(settings.env);
+    const endpoint = endpointIn(settings.env);
+    const { httpModel, ollamaChat, ollamaContextLimit } = await import('../dialects/index.js');
+    const stated = await ollamaContextLimit(endpoint, model, settings);
+    // Ollama lowers a larger context to the model's limit without a word.
+    const limit = fixed && stated ? Math.min(fixed, stated) : (fixed ?? stated);
+    const largest = limit ?? ASSUMED_CONTEXT.largest;
     return httpModel({
       model,
-      endpoint: endpointIn(settings.env),
-      dialect: ollamaChat(context),
+      endpoint,
+      dialect: ollamaChat,
       settings: { ...settings, timeoutMs: settings.timeoutMs ?? DEFAULT_TIMEOUT_MS },
-      contextTokens: context ?? USUAL_CONTEXT,
+      context: { size: fixed ? largest : Math.min(FIRST_CONTEXT, largest), largest },
+      contextTokens: limit ?? ASSUMED_CONTEXT.packed,
     });
   },
 };
+
+const missingModelCure = (model: string): string =>
+  `Run \`ollama pull ${model}\`, or check the name with \`ollama list\`.`;
 
 /** As Ollama reads it: `gpu-box`, `:8000`, `0.0.0.0:11434` or a whole address. */
 function endpointIn(env: Environment): Endpoint {
@@ -46,7 +57,15 @@ function endpointIn(env: Environment): Endpoint {
   baseUrl.pathname = baseUrl.pathname.replace(/\/(v1|api)$/, '');
   const keySetting = 'OLLAMA_API_KEY';
   const key = checkedKey(variable(env, keySetting), keySetting);
-  return { label: 'Ollama', baseUrl, urlSetting: 'OLLAMA_HOST', key, keySetting, headers: bearer(key) };
+  return {
+    label: 'Ollama',
+    baseUrl,
+    urlSetting: 'OLLAMA_HOST',
+    key,
+    keySetting,
+    headers: bearer(key),
+    missingModelCure,
+  };
 }
 
 function contextIn(env: Environment): number | undefined {

@@ -13,6 +13,7 @@ export const openai = /* @__PURE__ */ hostedProvider({
   dialect: ({ chatCompletions }) =>
     chatCompletions({
       capName: 'max_completion_tokens',
+      keysCache: true,
       // The automatic breakpoint falls after the lens, where no other call can reuse it.
       cacheMark: { prompt_cache_breakpoint: { mode: 'explicit' } },
       cacheFields: { prompt_cache_options: { mode: 'explicit' } },

@@ -2,6 +2,15 @@ import { expect, test } from 'vitest';
 import { completion, connect, failure, request, times, wireServer } from '#testing/model-calls.js';
 
 const refuse = (message, param) => [400, { error: { message, param, type: 'invalid_request_error' } }];
+const overRate = (status, limit, requested) => [
+  status,
+  {
+    error: {
+      code: 'rate_limit_exceeded',
+      message: `Too large on tokens per minute: Limit ${limit}, Requested ${requested}`,
+    },
+  },
+];
 const format = (body) => body.response_format?.type;
 
 test.each([
@@ -67,6 +76,52 @@ test.each([
         'Maximum context length is 4096 tokens. You requested 8202 (10 in the messages, 8192 in the completion).',
       ),
     settled: (body) => !body.max_tokens,
+  },
+  {
+    server: 'counts the cap against tokens a minute',
+    rule: ({ max_tokens }) => max_tokens + 400 > 8000 && overRate(413, 8000, max_tokens + 400),
+    settled: (body) => body.max_tokens === 4096,
+  },
+  {
+    server: 'does so with a 429',
+    rule: ({ max_tokens }) => max_tokens + 3000 > 6000 && overRate(429, 6000, max_tokens + 3000),
+    settled: (body) => body.max_tokens === 3000,
+  },
+  {
+    server: 'counts the cap against the balance',
+    rule: ({ max_tokens }) =>
+      max_tokens > 3919 && [
+        402,
+        { error: { message: `Needs more credits, or fewer max_tokens. You can only afford 3919.` } },
+      ],
+    settled: (body) => body.max_tokens === 3919,
+  },
+  {
+    server: 'gives the sum of prompt and cap',
+    rule: ({ max_tokens }) =>
+      max_tokens > 3000 &&
+      refuse(`Input and max_tokens exceed context limit: 197000 + ${max_tokens} > 200000`),
+    settled: (body) => body.max_tokens === 3000,
+  },
+  {
+    server: 'reports a cap that is too large as its own failure',
+    rule: ({ max_tokens }) => max_tokens > 4096 && [500, { error: 'Error 500: max_tokens is too large' }],
+    settled: (body) => body.max_tokens === 4096,
+  },
+  ...[
+    [400, 'The system role is not supported'],
+    [400, "Unsupported value: 'messages[0].role' does not support 'system' with this model."],
+    [400, 'Developer instruction is not enabled for this model'],
+    [500, 'Conversation roles must alternate user/assistant'],
+  ].map(([status, message]) => ({
+    server: `says "${message}"`,
+    rule: ({ messages }) => messages[0].role === 'system' && [status, { error: { message } }],
+    settled: ({ messages }) => messages.length === 1 && messages[0].content === 'Answer in JSON.\n\n?',
+  })),
+  {
+    server: 'files an answer with a format as reasoning',
+    rule: (body) => format(body) && [200, completion('', { reasoning_content: '{"refuted":true}' })],
+    settled: (body) => !format(body),
   },
   {
     server: 'does not know stream_options',
@@ -136,4 +191,23 @@ test('a reply that runs out again is an error, however whole it looks', async ()
   expect(error).toMatchObject({ code: 'reply', message: expect.stringMatching(/output budget.*ran out/) });
   expect(error.usage).toMatchObject({ calls: 2, promptTokens: 20 });
   expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([8192, 32_768]);
+});
+
+test('the small cap that one long prompt needs is not held against short ones', async () => {
+  const server = await wireServer(({ max_tokens, messages }) => {
+    const requested = max_tokens + messages[1].content.length;
+    return requested > 8000 ? overRate(413, 8000, requested) : [200, completion()];
+  });
+  const { ask } = await connect(server.env);
+  await ask(request('x'.repeat(7500)));
+  await ask();
+  expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([8192, 500, 2048]);
+});
+
+test('a cap that the user gives is sent, and never passed', async () => {
+  const server = await wireServer(() => [200, completion('{', { finish_reason: 'length' })]);
+  const error = await failure((await connect(server.env, { maxOutputTokens: 1000 })).ask());
+  expect(error.message).toContain('Raise --max-output-tokens');
+  expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([1000]);
+  expect(await failure(connect(server.env, { maxOutputTokens: 0.5 }))).toMatchObject({ code: 'input' });
 });

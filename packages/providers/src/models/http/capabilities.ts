@@ -1,13 +1,19 @@
-import { OVERFLOW } from './explain-http-error.js';
-import type { HttpError } from './http-error.js';
+import { estimateTokens, type LLMRequest } from '@refute/core';
+import { DEFAULT_OUTPUT_TOKENS } from '../common/output-tokens.js';
 
-const FIRST_CAP = 8192;
 const LARGEST_CAP = 32_768;
-const SMALLEST_CAP = 256;
+/** The room that a context is first given for the reply. */
+const REPLY_ROOM = 4096;
+/** Code takes more tokens than the estimate for prose. */
+const CODE_MARGIN = 4 / 3;
 
 export type CapName = 'max_tokens' | 'max_completion_tokens';
 
-/** What one model accepts, as learned from its refusals. No list of model names stands behind it. */
+/** A part of a request that a server may refuse, and that a call can do without. */
+export type OptionalPart =
+  'stream_options' | 'stream' | 'cache_key' | 'cache_marks' | 'plugins' | 'system_role';
+
+/** What one model accepts, as learned from its answers. No list of model names stands behind it. */
 export interface Capabilities {
   readonly format: 'json_schema' | 'json_object' | 'none';
   /** Output tokens to allow, thinking included. */
@@ -16,69 +22,33 @@ export interface Capabilities {
   readonly ceiling: number;
   /** The names for the cap that are yet to be refused. The first is sent. */
   readonly capNames: readonly CapName[];
-  /** Parts of a request that it works without. */
-  readonly dropped: readonly Extra[];
+  readonly dropped: readonly OptionalPart[];
+  /** In tokens, for a server that lets each request choose its context. */
+  readonly context?: { readonly size: number; readonly largest: number };
 }
 
-// The first that a refusal names is dropped, so `stream_options` comes before `stream`.
-const EXTRAS = {
-  stream_options: /stream_options|include_usage/,
-  stream: /\bstream(ing)?\b/i,
-  cache_marks: /cache_control|prompt_cache|\bcontent\b.{0,60}\bstring\b/,
-  plugins: /\bplugins\b/,
-};
-type Extra = keyof typeof EXTRAS;
-
-const FORMAT =
-  /response.format|output_config|json.(schema|object|mode)|structured.output|\bformat\b|schema|grammar/i;
-const CAP = /max_(completion_|output_|new_)?tokens|maxOutputTokens/i;
-const TOO_LARGE = /too (large|big|high)|at most|less than|maximum|exceed|range|between|[<>]/i;
-
-export function assumedCapabilities(capName: CapName): Capabilities {
-  const other = capName === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
+export function assumedCapabilities(capName: CapName, maxOutputTokens?: number): Capabilities {
+  const otherName = capName === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
   return {
     format: 'json_schema',
-    cap: FIRST_CAP,
-    ceiling: LARGEST_CAP,
-    capNames: [capName, other],
+    cap: maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS,
+    ceiling: maxOutputTokens ?? LARGEST_CAP,
+    capNames: [capName, otherName],
     dropped: [],
   };
 }
 
-/** Capabilities that avoid what was refused, or nothing if the error is of another kind. Each gives something up for good. */
-export function adaptTo(sent: Capabilities, { status, message, tags }: HttpError): Capabilities | undefined {
-  const words = `${message} ${tags}`;
-  // Some servers report a field that they do not know as their own failure.
-  const invalid = status === 400 || status === 422;
-  if (!invalid && !((status === 500 || status === 501) && /response_format/.test(words))) return undefined;
-
-  if (OVERFLOW.test(words)) {
-    // A small context may hold the prompt but not the cap too. Without one, the reply gets what is left.
-    const capCounted = CAP.test(words) || message.includes(String(sent.cap));
-    return capCounted && sent.capNames.length > 0 ? { ...sent, capNames: [] } : undefined;
-  }
-  if (CAP.test(words) && sent.capNames.length > 0) {
-    if (!TOO_LARGE.test(message)) return { ...sent, capNames: sent.capNames.slice(1) };
-    const cap = limitIn(message, sent.cap) ?? Math.floor(sent.cap / 2);
-    return cap < SMALLEST_CAP ? undefined : { ...sent, cap, ceiling: cap };
-  }
-  const extra = (Object.keys(EXTRAS) as Extra[]).find(
-    (name) => !sent.dropped.includes(name) && EXTRAS[name].test(words),
-  );
-  if (extra) return { ...sent, dropped: [...sent.dropped, extra] };
-  if (FORMAT.test(words) && sent.format !== 'none') {
-    return { ...sent, format: sent.format === 'json_schema' ? 'json_object' : 'none' };
-  }
-  return undefined;
+/** With a context that holds `tokens`, or the largest. The same object if there is nothing to grow. */
+export function withContextFor(capabilities: Capabilities, tokens: number): Capabilities {
+  const { context } = capabilities;
+  if (!context || context.size >= Math.min(tokens, context.largest)) return capabilities;
+  // The server reloads the model at each change, so the size only ever doubles.
+  const size = Math.min(context.size * 2, context.largest);
+  return withContextFor({ ...capabilities, context: { ...context, size } }, tokens);
 }
 
-/** "max_tokens is too large: 8192. This model supports at most 4096 completion tokens" gives 4096. */
-function limitIn(message: string, refused: number): number | undefined {
-  const figures = (message.match(/(?<![\w.-])\d[\d,]*/g) ?? []).map((digits) =>
-    Number(digits.replaceAll(',', '')),
-  );
-  return figures
-    .filter((figure) => figure >= SMALLEST_CAP && figure < refused)
-    .sort((a, b) => b - a)
-    .at(0);
+/** With a context that should hold this request and a reply to it. */
+export function withRoomFor(capabilities: Capabilities, { messages }: LLMRequest): Capabilities {
+  if (!capabilities.context) return capabilities;
+  return withContextFor(capabilities, estimateTokens(messages) * CODE_MARGIN + REPLY_ROOM);
 }

@@ -1,4 +1,4 @@
-import { toRefuteError } from '@refute/core';
+import { nameAsFlag, toRefuteError } from '@refute/core';
 import type { ProviderSettings, Readiness } from '../common/provider.js';
 import { addressOf, type Endpoint } from './endpoint.js';
 
@@ -11,14 +11,12 @@ export async function checkServer(
   settings: ProviderSettings,
 ): Promise<Readiness> {
   const { Transport } = await import('./transport.js');
-  const transport = new Transport(endpoint, {
-    ...settings,
-    timeoutMs: settings.timeoutMs ?? TIMEOUT_MS,
-  });
+  const transport = new Transport(endpoint, settings.env);
   const address = addressOf(endpoint);
   try {
     const status = await transport.exchange({
       path,
+      timeoutMs: settings.timeoutMs ?? TIMEOUT_MS,
       signal: settings.signal,
       read: async ({ statusCode, body }) => {
         body.on('error', () => {});
@@ -34,7 +32,11 @@ export async function checkServer(
         }
       : { ready: true, detail: `${address} answers` };
   } catch (thrown) {
-    return { ready: false, detail: `${address} does not answer`, cure: toRefuteError(thrown).message };
+    return {
+      ready: false,
+      detail: `${address} does not answer`,
+      cure: toRefuteError(thrown).messageFor(settings.nameSetting ?? nameAsFlag),
+    };
   } finally {
     await transport.close();
   }

@@ -13,6 +13,8 @@ export interface Endpoint {
   keySetting: string;
   /** These carry the key. */
   headers: Record<string, string>;
+  /** How to get a model that the server does not have, where the user can. */
+  missingModelCure?(model: string): string;
 }
 
 /** The value is kept out of these messages: it may be a key that was pasted in the wrong place. */

@@ -1,86 +1,166 @@
 import { type ErrorCode, type NameSetting, RefuteError } from '@refute/core';
+import { OverloadError } from '../common/overload-error.js';
 import { type Endpoint, quoteServer } from './endpoint.js';
-import type { HttpError } from './http-error.js';
+import { type HttpError, WRONG_PATH } from './http-error.js';
+import { excessIn } from './lower-cap.js';
 
 const SPENT =
-  /insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded|billing_error|credit balance is too low/i;
+  /insufficient_quota|credit_balance_exhausted|billing_error|credit balance is too low|(spend(ing)?|usage|key)[ _]limit[ _](exceeded|reached)|(reached|exceeded).{0,40}\b(spend(ing)?|usage) (limit|cap)/i;
+const DAILY_QUOTA = /per[ _-]?day|daily.{0,20}(quota|limit)|\blimit: 0\b/i;
+const TOKEN_RATE = /rate.limit|tokens per min/i;
+const NO_WORKSPACE = /workspace[-_ ]id|(scoped|tied) to a workspace/i;
+const BLOCKED_REGION = /\bregions?\b|country|territory|location is not supported/i;
 const BAD_KEY = /valid API key|API key (not valid|expired)|API_KEY_INVALID|invalid_api_key/i;
 const FILTERED = /moderation|guardrail|flagged|content_(filter|policy)/i;
 const NO_MODEL = /model_not_found|not a valid model|(invalid|unknown) model|model not exist|access to model/i;
-export const OVERFLOW =
-  /context[ _](length|size|window|limit)|(prompt|input) is too long|input token count|maximum model length/i;
+const OVERLOADED = /overload|high demand|(at|over) capacity/i;
 
-export const contextCure = (name: NameSetting): string =>
-  `Lower ${name('maxDiffBytes')}, or use a model with a larger context.`;
+interface Explanation {
+  code: ErrorCode;
+  cause: string;
+  /** It gets `setting` as the user writes it. */
+  cure: string | ((setting: string, name: NameSetting) => string);
+  setting?: string;
+  /** Whether the failure may pass with time. */
+  passes?: boolean;
+}
 
-type Cure = string | { setting: string; word(name: NameSetting): string };
+/** The call that failed. */
+export interface FailedCall {
+  endpoint: Endpoint;
+  model: string;
+  /** Whether the address lacks the `/v1` that most servers of its kind have. */
+  lacksVersion: boolean;
+}
 
-/** The error to show for an HTTP error: what kind it is, the server's words, and the cure. */
-export function explainHttpError(error: HttpError, endpoint: Endpoint, model: string): RefuteError {
-  const { status, retryAfterMs } = error;
-  const { label, keySetting, urlSetting } = endpoint;
-  const words = `${error.message} ${error.tags}`;
-  const quoted = quoteServer(error.message, endpoint).replace(/\.$/, '');
-  const said = `(HTTP ${status}${quoted && `: ${quoted}`})`;
-  const final = (code: ErrorCode, cause: string, cure: Cure, retryable: boolean = false): RefuteError => {
-    const { word, setting } = typeof cure === 'string' ? { word: () => cure, setting: undefined } : cure;
-    return new RefuteError(code, (name) => `${cause} ${said}. ${word(name)}`, {
-      setting,
-      retryable,
-      retryAfterMs,
-    });
-  };
-  const passing = (code: ErrorCode, cause: string, cure: Cure): RefuteError =>
-    final(code, cause, cure, error.shouldRetry ?? true);
+export const contextCure = (setting: string): string =>
+  `Lower ${setting}, or use a model with a larger context.`;
 
-  if (status < 400) {
-    const cure: Cure = {
-      setting: urlSetting,
-      word: (name) => `Set ${name(urlSetting)} to the final address: a key never follows a redirect.`,
-    };
-    return final('provider', `${label} redirected the call`, cure);
-  }
+/** The error to show: what kind it is, the server's words, and the cure. */
+export function explainHttpError(error: HttpError, call: FailedCall): RefuteError {
+  const { code, cause, cure, setting, passes } =
+    ofAccount(error, call) ?? ofAccess(error, call) ?? ofRequest(error, call);
+  const quoted = quoteServer(error.message, call.endpoint).replace(/\.$/, '');
+  const said = `(HTTP ${error.sentStatus}${quoted && `: ${quoted}`})`;
+  const word = (name: NameSetting): string =>
+    `${cause} ${said}. ${typeof cure === 'string' ? cure : cure(name(setting ?? ''), name)}`;
+  const retryable = Boolean(passes) && (error.shouldRetry ?? true);
+  const isOverload = retryable && (error.status === 529 || OVERLOADED.test(error.words));
+  const Kind = isOverload ? OverloadError : RefuteError;
+  return new Kind(code, word, { setting, retryable, ...(passes && { retryAfterMs: error.retryAfterMs }) });
+}
+
+/** Credit, quotas and rates. */
+function ofAccount(error: HttpError, { endpoint: { label } }: FailedCall): Explanation | undefined {
+  const { status, words } = error;
   // OpenRouter answers 402 too when parallel calls have reserved the balance, and that passes.
   const reserved = status === 402 && /in_flight_budget/.test(words);
   if (SPENT.test(words) || (status === 402 && !reserved)) {
-    return final(
-      'credit',
-      `The credit or spending limit at ${label} is used up`,
-      'Add credit, and run again.',
-    );
+    const cause = `The credit or spending limit at ${label} is used up`;
+    return { code: 'credit', cause, cure: 'Add credit or raise the limit, and run again.' };
   }
-  if (status === 429 || reserved) {
-    return passing('rate-limit', `${label} is rate-limiting calls`, {
-      setting: 'concurrency',
-      word: (name) => `Lower ${name('concurrency')}, or try later.`,
-    });
+  const limited = status === 429 || reserved || (status === 413 && TOKEN_RATE.test(words));
+  if ((limited || status === 403) && DAILY_QUOTA.test(words)) {
+    const cause = `The daily quota at ${label} is used up, or the plan has none for this model`;
+    return { code: 'credit', cause, cure: 'Wait for it to reset, raise the plan, or use another model.' };
   }
-  if (status === 407) return final('network', 'The proxy wants a login', 'Put it in the proxy’s address.');
-  if (status < 500 && status !== 401 && FILTERED.test(words)) {
-    return final('provider', `A content filter at ${label} blocked the prompt`, 'Try another model.');
-  }
-  if (status === 404 || (status < 500 && status !== 401 && NO_MODEL.test(words))) {
-    const cure: Cure = {
-      setting: 'model',
-      word: (name) => `Name a current model with ${name('model')}, or check ${name(urlSetting)}.`,
-    };
-    return final('model', `${label} does not serve the model ${model}`, cure);
-  }
-  if (status === 401 || status === 403 || (status === 400 && BAD_KEY.test(words))) {
-    const cause = endpoint.key ? `${label} rejected the API key` : `${label} wants an API key`;
-    return final('auth', cause, {
-      setting: keySetting,
-      word: (name) => `Set ${name(keySetting)} to a valid key.`,
-    });
-  }
-  if (status === 413 || OVERFLOW.test(words)) {
-    return final('context', `The prompt does not fit the context of ${model}`, {
+  if (!limited) return undefined;
+  if (status === 413 || excessIn(error) || /request too large/i.test(words)) {
+    return {
+      code: 'rate-limit',
+      cause: `This one request is more than the rate limit at ${label} allows`,
       setting: 'maxDiffBytes',
-      word: contextCure,
-    });
+      cure: (setting) => `Lower ${setting}, raise the plan's limit, or use another model.`,
+    };
   }
-  if (status >= 500 || status === 408 || status === 409 || error.shouldRetry) {
-    return passing('provider', `${label} failed on ${model}`, 'Try later, or use another model.');
+  return {
+    code: 'rate-limit',
+    cause: `${label} is rate-limiting calls`,
+    setting: 'concurrency',
+    cure: (setting) => `Lower ${setting}, or try later.`,
+    passes: true,
+  };
+}
+
+/** The address, the key, and what the key may use. */
+function ofAccess(
+  { status, words }: HttpError,
+  { endpoint, model, lacksVersion }: FailedCall,
+): Explanation | undefined {
+  const { label, keySetting, urlSetting } = endpoint;
+  if (status >= 500) return undefined;
+  if (status < 400) {
+    const cure = (setting: string): string =>
+      `Set ${setting} to the final address: a key never follows a redirect.`;
+    return { code: 'provider', cause: `${label} redirected the call`, setting: urlSetting, cure };
   }
-  return final('provider', `${label} refused the request for ${model}`, 'Try another model.');
+  if (status === 407)
+    return { code: 'network', cause: 'The proxy wants a login', cure: 'Put it in the proxy’s address.' };
+  if (NO_WORKSPACE.test(words)) {
+    const cure = (setting: string): string => `Set ${setting} to the id of the key's workspace.`;
+    return { code: 'auth', cause: `${label} wants a workspace`, setting: 'ANTHROPIC_WORKSPACE_ID', cure };
+  }
+  const rejectedKey: Explanation = {
+    code: 'auth',
+    cause: endpoint.key ? `${label} rejected the API key` : `${label} wants an API key`,
+    setting: keySetting,
+    cure: (setting) => `Set ${setting} to a valid key.`,
+  };
+  if (status === 401) return rejectedKey;
+  if (FILTERED.test(words)) {
+    return {
+      code: 'provider',
+      cause: `A content filter at ${label} blocked the prompt`,
+      cure: 'Try another model.',
+    };
+  }
+  if (status === 451 || BLOCKED_REGION.test(words)) {
+    const cure = (setting: string): string => `Name another with ${setting}.`;
+    return {
+      code: 'model',
+      cause: `${label} does not serve ${model} in this region`,
+      setting: 'model',
+      cure,
+    };
+  }
+  const notFound = status === 404 || status === 405;
+  if (notFound && lacksVersion && (WRONG_PATH.test(words) || !/model/i.test(words))) {
+    return {
+      code: 'provider',
+      cause: `${label} has no chat API at this address`,
+      setting: urlSetting,
+      cure: addVersion,
+    };
+  }
+  if (status === 404 || NO_MODEL.test(words)) {
+    const cure = (setting: string, name: NameSetting): string =>
+      endpoint.missingModelCure?.(model) ??
+      `Name a current model with ${setting}, or check ${name(urlSetting)}.`;
+    return { code: 'model', cause: `${label} does not serve the model ${model}`, setting: 'model', cure };
+  }
+  return status === 403 || BAD_KEY.test(words) ? rejectedKey : undefined;
+}
+
+function ofRequest(error: HttpError, { endpoint, model, lacksVersion }: FailedCall): Explanation {
+  const { status } = error;
+  const { label, urlSetting } = endpoint;
+  if (status === 413 || error.isOverflow) {
+    const cause = `The prompt does not fit the context of ${model}`;
+    return { code: 'context', cause, setting: 'maxDiffBytes', cure: contextCure };
+  }
+  const passes = status >= 500 || status === 408 || status === 409 || error.shouldRetry;
+  if (!passes)
+    return {
+      code: 'provider',
+      cause: `${label} refused the request for ${model}`,
+      cure: 'Try another model.',
+    };
+  const failure = { code: 'provider', cause: `${label} failed on ${model}`, passes } as const;
+  // A server's web page answers any path with a 200.
+  if (lacksVersion && error.sentStatus === 200) return { ...failure, setting: urlSetting, cure: addVersion };
+  return { ...failure, cure: 'Try later, or use another model.' };
+}
+
+function addVersion(setting: string): string {
+  return `The address probably lacks /v1: add it to the end of ${setting}.`;
 }

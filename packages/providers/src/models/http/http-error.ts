@@ -1,27 +1,45 @@
 import * as z from 'zod/mini';
 import { lenient } from './lenient.js';
 
+const OVERFLOW =
+  /context[ _](length|size|window|limit)|(prompt|input) is too long|input token count|maximum model length/i;
+export const WRONG_PATH =
+  /(unexpected|unknown|invalid|no such) (endpoint|route|path|(request )?url)|cannot POST/i;
+
 /** A server's account of why it gave no reply, whichever of the many shapes it came in. */
 export class HttpError {
   /** The HTTP status, or the one that an error inside a 200 stands for. */
   readonly status: number;
+  /** The status as the server sent it. */
+  readonly sentStatus: number;
   readonly message: string;
-  /** Its codes, types and the parameter it names, joined by spaces. */
-  readonly tags: string;
+  /** The message, then its codes, types and the parameter that it names: what patterns are matched against. */
+  readonly words: string;
   readonly retryAfterMs: number | undefined;
   /** The server's own word on whether to try again. */
   readonly shouldRetry: boolean | undefined;
 
   constructor(status: number, body: unknown, headers: Headers = {}) {
-    const fault = errorIn(body);
-    const { metadata } = fault;
-    const tags = [fault.code, fault.type, fault.status, fault.param, metadata?.error_type];
-    const details = fault.details === undefined ? '' : JSON.stringify(fault.details);
-    this.tags = [...tags, metadata?.limit_source, metadata?.reasons && 'moderation', details].join(' ');
-    this.message = [fault.message, metadata?.raw].filter(Boolean).join(': ').slice(0, 20_000);
-    this.status = status >= 300 ? status : innerStatus(fault.code, this.tags);
+    const fields = errorIn(body);
+    const { metadata } = fields;
+    const tags = [fields.code, fields.type, fields.status, fields.param, metadata?.error_type];
+    const details = fields.details === undefined ? '' : JSON.stringify(fields.details);
+    const allTags = [...tags, metadata?.limit_source, metadata?.reasons && 'moderation', details].join(' ');
+    this.message = [fields.message, metadata?.raw].filter(Boolean).join(': ').slice(0, 20_000);
+    this.words = `${this.message} ${allTags}`;
+    this.sentStatus = status;
+    this.status = status >= 300 ? status : innerStatus(fields.code, allTags, this.message);
     this.retryAfterMs = retryAfter(headers, details);
     this.shouldRetry = headers['x-should-retry'] ? headers['x-should-retry'] === 'true' : undefined;
+  }
+
+  get isInvalidRequest(): boolean {
+    return this.status === 400 || this.status === 422;
+  }
+
+  /** Whether the request did not fit the model's context. */
+  get isOverflow(): boolean {
+    return this.status !== 429 && OVERFLOW.test(this.words);
   }
 }
 
@@ -54,11 +72,11 @@ function errorIn(body: unknown, depth: number = 0): Partial<z.infer<typeof Error
   return inner ? errorIn(inner, depth + 1) : (ErrorBody.safeParse(body).data ?? {});
 }
 
-function innerStatus(code: string | number | undefined, tags: string): number {
+function innerStatus(code: string | number | undefined, tags: string, message: string): number {
   if (Number(code) >= 400 && Number(code) < 600) return Number(code);
   if (/rate_limit/.test(tags)) return 429;
   if (/authentication|invalid_api_key/.test(tags)) return 401;
-  if (/not_found/.test(tags)) return 404;
+  if (/not_found/.test(tags) || WRONG_PATH.test(message)) return 404;
   return /invalid_request|context_length/.test(tags) ? 400 : 502;
 }
 

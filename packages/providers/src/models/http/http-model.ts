@@ -1,89 +1,101 @@
-import { count, estimateTokens, type LLMReply, type LLMRequest, RefuteError } from '@refute/core';
+import type { LLMReply } from '@refute/core';
+import { DEFAULT_OUTPUT_TOKENS } from '../common/output-tokens.js';
 import type { ConnectionRequest, ModelConnection, ProviderSettings } from '../common/provider.js';
 import { redactKeys } from '../common/redact-keys.js';
-import { adaptTo, assumedCapabilities, type Capabilities } from './capabilities.js';
+import { adaptTo } from './adapt-to.js';
+import { assumedCapabilities, type Capabilities, withContextFor, withRoomFor } from './capabilities.js';
 import type { Dialect } from './dialect.js';
-import { type Endpoint, quoteServer } from './endpoint.js';
-import { contextCure, explainHttpError } from './explain-http-error.js';
+import type { Endpoint } from './endpoint.js';
+import { explainHttpError } from './explain-http-error.js';
 import { HttpError } from './http-error.js';
-import { promptWasCut } from './prompt-was-cut.js';
+import { capThatFits } from './lower-cap.js';
 import { type Completion, readResponse } from './read-response.js';
+import { replyFailure } from './reply-failure.js';
 import { Transport } from './transport.js';
+import { withoutSystemRole } from './without-system-role.js';
+
+/** For a reply within the default cap. A larger cap is given as much more time. */
+const DEFAULT_TIMEOUT_MS = 300_000;
+/** A longer reply takes minutes, and servers and proxies drop a connection that is silent for so long. */
+const LARGEST_UNSTREAMED_CAP = 16_384;
+/** A cap that one long prompt forced lower than this is not held against other calls. */
+const SMALLEST_SHARED_CAP = 2048;
 
 export interface HttpModelOptions extends Pick<ModelConnection, 'contextTokens' | 'cachesOnceBegun'> {
   model: string;
   endpoint: Endpoint;
   dialect: Dialect;
   settings: ProviderSettings;
+  context?: Capabilities['context'];
 }
 
-/** One model behind HTTP. A request is made again only without a parameter that the server refused. */
-export function httpModel({
-  model,
-  endpoint,
-  dialect,
-  settings,
-  ...traits
-}: HttpModelOptions): ModelConnection {
-  const transport = new Transport(endpoint, settings);
-  let capabilities = assumedCapabilities(dialect.capName);
+/** One model behind HTTP. A request is made again only with a change that the server's refusal calls for. */
+export function httpModel(options: HttpModelOptions): ModelConnection {
+  const { model, endpoint, dialect, settings, context, ...traits } = options;
+  const transport = new Transport(endpoint, settings.env);
+  const lacksVersion = Boolean(dialect.followsVersion) && !/\/v\d/.test(endpoint.baseUrl.pathname);
+  let learned: Capabilities = { ...assumedCapabilities(dialect.capName, settings.maxOutputTokens), context };
 
-  async function complete(request: ConnectionRequest): Promise<LLMReply> {
+  async function complete(asked: ConnectionRequest): Promise<LLMReply> {
+    const request = { ...asked, model };
+    let ownCap = Number.POSITIVE_INFINITY;
     for (;;) {
-      const sent = capabilities;
-      const stream = Boolean(request.onText ?? request.onBegin) && !sent.dropped.includes('stream');
-      const result = await transport.exchange({
-        path: dialect.path,
-        body: dialect.body({ ...request, model }, sent, stream),
-        signal: request.signal,
-        read: (response) => readResponse(response, dialect, request),
-      });
-      if (!(result instanceof HttpError)) return toReply(result, request, sent);
+      learned = withRoomFor(learned, request);
+      const known = learned;
+      const sent = { ...known, cap: Math.min(known.cap, ownCap) };
+      const result = await send(request, sent);
+      if (!(result instanceof HttpError)) {
+        if (sent.cap < known.cap) keepLowerCap(sent.cap);
+        return toReply(result, request, sent);
+      }
+      const lowerCap = sent.capNames.length > 0 && capThatFits(sent.cap, result);
+      if (lowerCap) {
+        ownCap = lowerCap;
+        continue;
+      }
       const adapted = adaptTo(sent, result);
-      if (!adapted) throw explainHttpError(result, endpoint, model);
+      if (!adapted) throw explainHttpError(result, { endpoint, model, lacksVersion });
       // Calls in flight meet the same refusal: only the first to hear it takes a step.
-      if (capabilities === sent) capabilities = adapted;
+      if (learned === known) learned = { ...adapted, cap: Math.min(known.cap, adapted.ceiling) };
     }
   }
 
-  function toReply(
-    { text, end, refusal, usage }: Completion,
-    { messages }: LLMRequest,
-    sent: Capabilities,
-  ): LLMReply {
-    if (refusal || end === 'refusal') {
-      const reason = quoteServer(refusal || 'content filter', endpoint);
-      throw new RefuteError('reply', `${model} declined to answer (${reason}). Try another model.`, {
-        usage,
-      });
-    }
-    if (end === 'context') {
-      throw new RefuteError('context', (name) => `${model} ran out of context. ${contextCure(name)}`, {
-        usage,
-        setting: 'maxDiffBytes',
-      });
-    }
-    if (usage && promptWasCut(messages, usage.promptTokens)) {
-      const cause = `${endpoint.label} cut the prompt: ${model} read ${count(usage.promptTokens, 'token')} of about ${count(estimateTokens(messages), 'token')}.`;
-      const cure = `Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH, or name the model ollama:${model}; llama-server: its ctx-size)`;
-      throw new RefuteError('context', (name) => `${cause} ${cure}, or lower ${name('maxDiffBytes')}.`, {
-        usage,
-        setting: 'maxDiffBytes',
-      });
-    }
-    if (end === 'length') {
-      if (capabilities.cap < capabilities.ceiling)
-        capabilities = { ...capabilities, cap: capabilities.ceiling };
-      const message = `The output budget of ${model} ran out before its reply was finished (finish reason "length"). Use a model that thinks less, or has a larger context.`;
-      throw new RefuteError('reply', message, { usage, retryable: capabilities.cap > sent.cap });
-    }
-    if (!text.trim())
-      throw new RefuteError('reply', `${model} gave an empty reply. Try another model.`, {
-        usage,
-        retryable: true,
-      });
+  function send(request: ConnectionRequest, sent: Capabilities): Promise<Completion | HttpError> {
+    const wantsStream = Boolean(request.onText ?? request.onBegin) || sent.cap > LARGEST_UNSTREAMED_CAP;
+    const stream = wantsStream && !sent.dropped.includes('stream');
+    const accepted = sent.dropped.includes('system_role') ? withoutSystemRole(request) : request;
+    return transport.exchange({
+      path: dialect.path,
+      body: dialect.body(accepted, sent, stream),
+      timeoutMs: settings.timeoutMs ?? DEFAULT_TIMEOUT_MS * Math.max(1, sent.cap / DEFAULT_OUTPUT_TOKENS),
+      signal: request.signal,
+      read: (response) => readResponse(response, dialect, request),
+    });
+  }
+
+  function keepLowerCap(accepted: number): void {
+    const cap = Math.max(accepted, SMALLEST_SHARED_CAP);
+    if (cap < learned.cap) learned = { ...learned, cap };
+  }
+
+  function toReply(completion: Completion, request: ConnectionRequest, sent: Capabilities): LLMReply {
+    learned = learnFrom(completion, learned);
+    const failure = replyFailure(completion, { endpoint, request, sent, next: learned });
+    if (failure) throw failure;
+    const { text, usage } = completion;
     return { text: redactKeys(text, [endpoint.key]), ...(usage && { usage }) };
   }
 
   return { ...traits, complete, close: () => transport.close() };
+}
+
+/** What to change after a completion that was cut off or misplaced. */
+function learnFrom({ text, end, usage, hasJsonInReasoning }: Completion, known: Capabilities): Capabilities {
+  if (end === 'length') {
+    const cap = known.ceiling;
+    return withContextFor({ ...known, cap }, (usage?.promptTokens ?? 0) + cap);
+  }
+  // Some servers hold the model's thinking to the format, and so file the whole answer as thinking.
+  const misplaced = hasJsonInReasoning && !text.trim();
+  return misplaced ? { ...known, format: 'none' } : known;
 }

@@ -16,12 +16,13 @@ export interface Completion {
   text: string;
   end: ReplyChunk['end'];
   refusal: string;
+  hasJsonInReasoning: boolean;
   usage: ReplyUsage | undefined;
 }
 
 type Listeners = Pick<ConnectionRequest, 'onText' | 'onBegin'>;
 
-/** Goes by what the server sent, not by what was asked: some answer a streamed request in one piece. */
+/** Goes by what the server sent, not by what was asked: some answer a streamed request in one part. */
 export async function readResponse(
   { statusCode, headers, body }: HttpResponse,
   dialect: Dialect,
@@ -35,12 +36,12 @@ export async function readResponse(
   for await (const chunk of decode(body, LIMITS.replyBytes)) text += chunk;
   const json = jsonOrText(text);
   if (statusCode >= 300) return new HttpError(statusCode, json, headers);
-  const piece = dialect.read(json);
-  if (piece?.error) return new HttpError(statusCode, piece.error, headers);
-  if (piece?.text === undefined)
+  const part = dialect.read(json);
+  if (part?.error) return new HttpError(statusCode, part.error, headers);
+  if (part?.text === undefined)
     return new HttpError(statusCode, `its 200 held no reply: ${text || 'nothing'}`);
-  if (piece.text) listeners.onText?.(piece.text);
-  return extend(NOTHING, piece);
+  if (part.text) listeners.onText?.(part.text);
+  return extend(NOTHING, part);
 }
 
 type Framing = (onData: (data: string) => void) => (chunk: string) => void;
@@ -73,13 +74,13 @@ async function readStream(
     }
     const json = jsonOrText(data);
     // To skip a garbled event would drop words from the middle of the reply.
-    const piece = typeof json === 'string' ? { error: `a garbled event: ${data}` } : dialect.read(json);
-    if (piece?.error) result = new HttpError(200, piece.error);
-    if (!piece || result) return;
-    completion = extend(completion, piece);
+    const part = typeof json === 'string' ? { error: `a garbled event: ${data}` } : dialect.read(json);
+    if (part?.error) result = new HttpError(200, part.error);
+    if (!part || result) return;
+    completion = extend(completion, part);
     if (completion.text.length > LIMITS.replyBytes) throw tooLarge();
     onBegin?.();
-    if (piece.text) onText?.(piece.text);
+    if (part.text) onText?.(part.text);
   });
   for await (const chunk of decode(body, STREAM_BYTES)) {
     feed(chunk);
@@ -109,25 +110,32 @@ async function* decode(body: Readable, maxBytes: number): AsyncGenerator<string>
   }
 }
 
-const NOTHING: Completion = { text: '', end: undefined, refusal: '', usage: undefined };
+const NOTHING: Completion = {
+  text: '',
+  end: undefined,
+  refusal: '',
+  hasJsonInReasoning: false,
+  usage: undefined,
+};
 
-function extend(sofar: Completion, piece: ReplyChunk): Completion {
+function extend(soFar: Completion, part: ReplyChunk): Completion {
   // Counts in a stream are running totals, and an event may leave some out.
   const most = (name: keyof ReplyUsage): number =>
-    Math.max(sofar.usage?.[name] ?? 0, piece.usage?.[name] ?? 0);
+    Math.max(soFar.usage?.[name] ?? 0, part.usage?.[name] ?? 0);
   return {
-    text: sofar.text + (piece.text ?? ''),
-    end: piece.end ?? sofar.end,
-    refusal: sofar.refusal + (piece.refusal ?? ''),
-    usage: piece.usage
+    text: soFar.text + (part.text ?? ''),
+    end: part.end ?? soFar.end,
+    refusal: soFar.refusal + (part.refusal ?? ''),
+    hasJsonInReasoning: soFar.hasJsonInReasoning || Boolean(part.reasoning?.includes('{')),
+    usage: part.usage
       ? {
-          ...sofar.usage,
-          ...piece.usage,
+          ...soFar.usage,
+          ...part.usage,
           promptTokens: most('promptTokens'),
           completionTokens: most('completionTokens'),
           cachedTokens: most('cachedTokens'),
         }
-      : sofar.usage,
+      : soFar.usage,
   };
 }
 

@@ -2,12 +2,11 @@ import type { Readable } from 'node:stream';
 import { type NameSetting, RefuteError } from '@refute/core';
 import type { Dispatcher } from 'undici';
 import { LONGEST_TIMER_MS } from '../../system/timers.js';
-import type { ProviderSettings } from '../common/provider.js';
+import type { Environment } from '../common/provider.js';
 import { proxyAgent, proxyFor } from '../common/proxy.js';
 import { unlessAborted } from '../common/waiting.js';
 import { addressOf, type Endpoint, quoteServer } from './endpoint.js';
 
-const DEFAULT_TIMEOUT_MS = 300_000;
 const CONNECT_TIMEOUT_MS = 5_000;
 const JSON_BODY = { 'content-type': 'application/json' };
 /** An unknown host, a bad certificate, or a proxy that says no. Any other error may pass. */
@@ -23,6 +22,7 @@ export interface HttpRequest<T> {
   path: string;
   /** Sent as JSON. Without it, the request is a GET. */
   body?: unknown;
+  timeoutMs: number;
   signal?: AbortSignal | undefined;
   /** Runs within the timeout, so a body that stalls is timed out as headers are. */
   read(response: HttpResponse): Promise<T>;
@@ -31,13 +31,11 @@ export interface HttpRequest<T> {
 /** Connections to one endpoint, as many as there are calls in flight. Redirects are not followed. */
 export class Transport {
   readonly #endpoint: Endpoint;
-  readonly #timeoutMs: number;
   readonly #dispatcher: Dispatcher;
   readonly #proxy: string;
 
-  constructor(endpoint: Endpoint, { env, timeoutMs = DEFAULT_TIMEOUT_MS }: ProviderSettings) {
+  constructor(endpoint: Endpoint, env: Environment) {
     this.#endpoint = endpoint;
-    this.#timeoutMs = Math.min(timeoutMs, LONGEST_TIMER_MS);
     const { protocol } = endpoint.baseUrl;
     this.#proxy = proxyFor(env, protocol);
     this.#dispatcher = proxyAgent(env, [protocol], {
@@ -48,10 +46,10 @@ export class Transport {
     });
   }
 
-  async exchange<T>({ path, body, signal, read }: HttpRequest<T>): Promise<T> {
+  async exchange<T>({ path, body, timeoutMs, signal, read }: HttpRequest<T>): Promise<T> {
     const { baseUrl, headers } = this.#endpoint;
     const attempt = new AbortController();
-    const timer = setTimeout(() => attempt.abort(), this.#timeoutMs);
+    const timer = setTimeout(() => attempt.abort(), Math.min(timeoutMs, LONGEST_TIMER_MS));
     const send = (): Promise<T> =>
       this.#dispatcher
         .request({
@@ -69,7 +67,7 @@ export class Transport {
     } catch (thrown) {
       const timedOut = attempt.signal.aborted && !signal?.aborted;
       attempt.abort();
-      if (timedOut) throw this.#timeout();
+      if (timedOut) throw this.#timeout(timeoutMs);
       throw thrown instanceof RefuteError ? thrown : this.#unreachable(thrown as NodeJS.ErrnoException);
     } finally {
       clearTimeout(timer);
@@ -80,8 +78,8 @@ export class Transport {
     return this.#dispatcher.destroy();
   }
 
-  #timeout(): RefuteError {
-    const message = `${this.#endpoint.label} timed out after ${this.#timeoutMs / 1000} s.`;
+  #timeout(timeoutMs: number): RefuteError {
+    const message = `${this.#endpoint.label} timed out after ${timeoutMs / 1000} s.`;
     return new RefuteError('timeout', (name) => `${message} Allow more with ${name('timeout')}.`, {
       retryable: true,
       setting: 'timeout',

@@ -20,6 +20,7 @@ export async function generate(
   loaded: LoadedModel,
   request: LLMRequest,
   checkpoint: () => void,
+  maxOutputTokens: number = MOST_REPLY_TOKENS,
 ): Promise<LLMReply> {
   const { runtime, llama, model, sequence } = loaded;
   const nextStep = (): void => {
@@ -68,9 +69,13 @@ export async function generate(
       request.onText?.(piece);
     }
     if (reply.length >= room) throw tooLong(loaded, 'The reply ran out of room', usage());
-    if (reply.length >= MOST_REPLY_TOKENS) {
-      const message = `The local model had not finished after ${count(reply.length, 'token')}. Use a larger model.`;
-      throw new RefuteError('reply', message, { usage: usage() });
+    if (reply.length >= maxOutputTokens) {
+      const message = `The local model had not finished after ${count(reply.length, 'token')}.`;
+      throw new RefuteError(
+        'reply',
+        (name) => `${message} Use a larger model, or raise ${name('maxOutputTokens')}.`,
+        { usage: usage(), setting: 'maxOutputTokens' },
+      );
     }
     nextStep();
   }

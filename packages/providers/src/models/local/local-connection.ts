@@ -70,7 +70,7 @@ function connectionTo(loaded: LoadedModel, settings: ProviderSettings): ModelCon
         );
       };
       checkpoint();
-      return generate(loaded, request, checkpoint);
+      return generate(loaded, request, checkpoint, settings.maxOutputTokens);
     };
     const prompt = request.messages.map(({ content }) => content).join('\n');
     return queue.run(prompt, request.signal, takeTurn).catch((error) => {

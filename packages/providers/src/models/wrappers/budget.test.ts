@@ -81,3 +81,10 @@ test('in any order of replies, it neither overspends nor refuses what would fit'
     }),
   );
 });
+
+test('a prompt is taken to cost more with Claude', async () => {
+  const { env } = await wireServer(() => [200, costing(10, 1)]);
+  const outcomeWith = async (model) =>
+    outcome((await connect(env, { models: [model], budgetTokens: 1500 })).ask(prompt(1000)));
+  expect([await outcomeWith('openai/gpt'), await outcomeWith('anthropic/claude')]).toEqual(['ok', 'budget']);
+});

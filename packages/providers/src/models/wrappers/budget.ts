@@ -7,16 +7,17 @@ import {
   RefuteError,
   toRefuteError,
 } from '@refute/core';
+import { DEFAULT_OUTPUT_TOKENS } from '../common/output-tokens.js';
 import { unlessAborted } from '../common/waiting.js';
 
 /** A call starts only with room for a reply this long, or as long as the longest so far. */
 const SHORT_REPLY = 256;
-/** What a call in flight holds back for its reply: the output cap that is sent with it. */
-const FULL_REPLY = 8192;
 
 /** Tokens for a whole run. Each call reserves its share first, so calls in flight cannot overspend together. */
 export class Budget {
   readonly #limit: number;
+  /** What a call in flight holds back for its reply. */
+  readonly #outputCap: number;
   readonly #inFlight = new Set<Promise<void>>();
   #spent = 0;
   #reserved = 0;
@@ -25,12 +26,13 @@ export class Budget {
   #estimated = 0;
   #counted = 0;
 
-  constructor(limit: number) {
+  constructor(limit: number, outputCap: number = DEFAULT_OUTPUT_TOKENS) {
     if (!(limit >= 0))
       throw new RefuteError('input', 'The budget is a number of tokens, such as 200000.', {
         setting: 'budget',
       });
     this.#limit = limit;
+    this.#outputCap = outputCap;
   }
 
   wrap(client: LLMClient): LLMClient {
@@ -38,14 +40,14 @@ export class Budget {
   }
 
   async #complete(client: LLMClient, request: LLMRequest): Promise<LLMReply> {
-    const estimate = estimateTokens(request.messages);
+    const estimate = estimateTokens(request.messages, request.model);
     const prompt = (): number => Math.ceil(estimate * Math.max(1, this.#counted / (this.#estimated || 1)));
     while (this.#spent + this.#reserved + prompt() + this.#longestReply > this.#limit) {
       // Calls in flight mostly spend less than they hold, so only an idle budget can refuse.
       if (this.#inFlight.size === 0) throw this.#refusal(prompt() + this.#longestReply);
       await unlessAborted(() => Promise.race(this.#inFlight), request.signal);
     }
-    const held = prompt() + Math.max(FULL_REPLY, this.#longestReply);
+    const held = prompt() + Math.max(this.#outputCap, this.#longestReply);
     this.#reserved += held;
     const reply = client.complete(request);
     const settled: Promise<void> = reply

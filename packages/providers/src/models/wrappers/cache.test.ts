@@ -109,3 +109,13 @@ test('a stored cache still answers', async () => {
   expect((await stored('asked directly')).text).toBe('{"refuted":true}');
   expect((await stored('asked in a batch')).text).toBe('prose');
 });
+
+test('who speaks and the output cap are no part of the key', async () => {
+  const server = await wireServer(() => [200, completion()]);
+  const cacheDir = scratchDir();
+  await (await connect(server.env, { cacheDir })).ask();
+  await (await connect(server.env, { cacheDir, maxOutputTokens: 500 })).ask(
+    request(undefined, { speaker: { role: 'judge' } }),
+  );
+  expect(server.requests).toHaveLength(1);
+});

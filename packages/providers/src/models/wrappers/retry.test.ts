@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import pLimit from 'p-limit';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { completion, connect, failure, request, times, wireServer } from '#testing/model-calls.js';
+import { explainHttpError } from '../http/explain-http-error.js';
+import { HttpError } from '../http/http-error.js';
+import { withRetry } from './retry.js';
 
 test.each([
   ['seconds', () => [429, {}, { 'retry-after': '1' }], 1000],
@@ -61,4 +64,22 @@ test('a model that is down does not take another with it', async () => {
   const { ask } = await connect(server.env, { models: ['down', 'up'] });
   await times(8, () => failure(ask()));
   expect((await ask(request('?', { model: 'up' }))).text).toBe('ok');
+});
+
+test.each([
+  [529, {}, 40, 90],
+  [503, { error: { message: 'The model is overloaded.' } }, 40, 90],
+  [500, {}, 1, 4],
+])('%i %j is tried for %i to %i seconds', async (status, body, least, most) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const error = explainHttpError(new HttpError(status, body), { endpoint: { label: 'It' }, model: 'm' });
+  const started = Date.now();
+  const failed = failure(
+    withRetry({ complete: () => Promise.reject(error) }, { pausedUntil: 0 }).complete(request()),
+  );
+  await vi.runAllTimersAsync();
+  expect(await failed).toBe(error);
+  expect(Date.now() - started).toBeGreaterThan(least * 1000);
+  expect(Date.now() - started).toBeLessThan(most * 1000);
 });

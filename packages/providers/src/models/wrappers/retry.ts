@@ -10,16 +10,20 @@ import {
   toRefuteError,
 } from '@refute/core';
 import { amendError } from '../common/amend-error.js';
+import { OverloadError } from '../common/overload-error.js';
 import { sleep } from '../common/waiting.js';
 import { Outage } from './outage.js';
 
 const FIRST_BACKOFF_MS = 100;
+const LONGEST_BACKOFF_MS = 18_000;
 /** A provider that asks for more is not waited for: the run would seem to hang. */
 const LONGEST_WAIT_MS = 120_000;
 /** About two seconds of back-off in all. */
 const TRIES = 6;
 /** About ten seconds. */
 const PATIENT_TRIES = 8;
+/** About a minute. */
+const OVERLOAD_TRIES = 12;
 /** For failures that take long or cost tokens. */
 const COSTLY_TRIES = 2;
 
@@ -71,15 +75,19 @@ export function withRetry(
   };
 }
 
-function hasTriesLeft({ code }: RefuteError, failures: readonly RefuteError[], outage: Outage): boolean {
+function hasTriesLeft(error: RefuteError, failures: readonly RefuteError[], outage: Outage): boolean {
+  if (error instanceof OverloadError) return failures.length < OVERLOAD_TRIES;
+  const { code } = error;
   if (code === 'timeout' || code === 'reply') {
     return failures.filter((failure) => failure.code === code).length < COSTLY_TRIES;
   }
-  return failures.length < (code === 'rate-limit' || outage.interruptsRun ? PATIENT_TRIES : TRIES);
+  const tries = code === 'rate-limit' || outage.interruptsRun ? PATIENT_TRIES : TRIES;
+  return failures.filter((failure) => !(failure instanceof OverloadError)).length < tries;
 }
 
 function backoff(failures: number): number {
-  return FIRST_BACKOFF_MS * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
+  const longest = Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
+  return longest * (0.5 + Math.random() / 2);
 }
 
 function tooLongToWait(error: RefuteError, waitMs: number): RefuteError {
