@@ -23,7 +23,7 @@ export interface DryRunReport extends RunSummary {
 /** Counts what a protocol would send, by running it on a client that answers nothing, or what `assume` gives. */
 export async function dryRun(
   command: DryRunReport['command'],
-  { targets, omitted = [] }: PanelPlan,
+  { targets, omitted = [], models = [] }: PanelPlan & { models?: readonly string[] },
   protocol: (client: LLMClient) => Promise<unknown>,
   assume?: (request: LLMRequest) => object,
 ): Promise<DryRunReport> {
@@ -31,8 +31,10 @@ export async function dryRun(
   const unanswered = new RefuteError('pending', 'A dry run asks no model.');
   await protocol({
     async complete(request) {
+      // The models that a real run would ask take the calls in turn.
+      const model = models[estimate.calls % models.length] ?? request.model;
       estimate.calls++;
-      estimate.promptTokens += estimateTokens(request.messages, request.model);
+      estimate.promptTokens += estimateTokens(request.messages, model);
       if (!assume) throw unanswered;
       return { text: JSON.stringify(assume(request)) };
     },

@@ -17,7 +17,7 @@ export { LENSES, type Lens, parseLens, pickLenses } from './lenses.js';
 export { LIMITS } from './limits.js';
 export { ask, type Question } from './llm/ask.js';
 export type { JsonSchema, LLMClient, LLMReply, LLMRequest, Message, Speaker } from './llm/client.js';
-export { estimateTokens } from './llm/estimate-tokens.js';
+export { charsPerToken, estimateTokens } from './llm/estimate-tokens.js';
 export { fence } from './llm/fence.js';
 export { type MockAnswer, MockClient, type MockScript } from './llm/mock-client.js';
 export type { ReplyFormat } from './llm/schema.js';

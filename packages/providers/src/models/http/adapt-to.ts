@@ -45,6 +45,8 @@ function makeRoom(sent: Capabilities, { words, message }: HttpError): Capabiliti
   const { context } = sent;
   if (context) return context.size < context.largest ? withContextFor(sent, context.size + 1) : undefined;
   // A small context may hold the prompt but not the cap too. Without one, the reply gets what is left.
-  const capCounted = NAMES_CAP.test(words) || message.includes(String(sent.cap));
-  return capCounted && sent.capNames.length > 0 ? { ...sent, capNames: [] } : undefined;
+  const capCounted =
+    NAMES_CAP.test(words) || /in the completion/.test(message) || message.includes(String(sent.cap));
+  const mayOmitCap = sent.capNames.length > 0 && !sent.capIsRequired;
+  return capCounted && mayOmitCap ? { ...sent, capNames: [] } : undefined;
 }

@@ -20,6 +20,8 @@ export interface Capabilities {
   readonly cap: number;
   /** The most that `cap` may grow to. */
   readonly ceiling: number;
+  /** Whether the user set the cap, so that it is never left out to make room. */
+  readonly capIsRequired: boolean;
   /** The names for the cap that are yet to be refused. The first is sent. */
   readonly capNames: readonly CapName[];
   readonly dropped: readonly OptionalPart[];
@@ -33,6 +35,7 @@ export function assumedCapabilities(capName: CapName, maxOutputTokens?: number):
     format: 'json_schema',
     cap: maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS,
     ceiling: maxOutputTokens ?? LARGEST_CAP,
+    capIsRequired: maxOutputTokens !== undefined,
     capNames: [capName, otherName],
     dropped: [],
   };
