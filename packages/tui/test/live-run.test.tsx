@@ -37,9 +37,9 @@ describe('a panel', () => {
 
         ┃ Every prime is odd.
 
-        ✗ correctness  tiny  refuted   fatal  ━━━━━━━━━━ 0.95
+        ✗ correctness  tiny  objects   fatal  ━━━━━━━━━━ 0.95
           The correctness shot.
-        ✗ evidence     tiny  refuted   major  ━━━━━━━─── 0.70
+        ✗ evidence     tiny  objects   major  ━━━━━━━─── 0.70
           The evidence shot.
         * edgecases    tiny  thinking
           Take "two", the smallest
@@ -83,17 +83,17 @@ describe('a panel', () => {
 
         ┃ Every prime is odd.
 
-        ✗ correctness  tiny  refuted   fatal  ━━━━━━━━━━ 0.95
+        ✗ correctness  tiny  objects   fatal  ━━━━━━━━━━ 0.95
           The correctness shot.
-          ↳ upheld: Reason correctness.
+          ↳ objection stands: Reason correctness.
 
         ✓ evidence     tiny  overruled major  ━━━━━━━─── 0.70
           The evidence shot.
-          ↳ overruled: Reason evidence.
+          ↳ objection ruled out: Reason evidence.
 
-        ✗ edgecases    tiny  refuted   major  ━━━━━━━─── 0.70
+        ✗ edgecases    tiny  objects   major  ━━━━━━━─── 0.70
           The edgecases shot.
-          ↳ upheld: Reason edgecases.
+          ↳ objection stands: Reason edgecases.
 
         – security     tiny  abstained
           This lens has no bearing.
@@ -102,7 +102,7 @@ describe('a panel', () => {
           Sound.
 
         ╭──────────────────────────────────────────────────────────────────────────╮
-        │  ✗ REFUTED   2/5 refuters object, score 0.82                             │
+        │  ✗ REFUTED   2/5 refuters object                                         │
         │                                                                          │
         │ Kill shot  The correctness shot.                                         │
         │ Why        a confident fatal objection stands                            │
@@ -171,7 +171,7 @@ describe('spar', () => {
         refute spar · 2 findings
 
         Round 1  Crash on null ─────────────────────────────────
-        ● antithesis  tiny  challenges
+        ● antithesis  tiny  reports
         │ There is a guard.
         ● thesis      tiny  concedes
         │ I have read it.
@@ -179,13 +179,13 @@ describe('spar', () => {
           So be it.
 
         Round 2  String prices ─────────────────────────────────
-        ● antithesis  tiny  challenges
+        ● antithesis  tiny  reports
         │ There is a guard.
         * thesis      tiny  thinking
         │
         ○ synthesis   tiny  queued
 
-        ━━━━━━━━━━━━━━━━───────────────  1/2  challenged
+        ━━━━━━━━━━━━━━━━───────────────  1/2  debated
 
         4 calls"
     `);

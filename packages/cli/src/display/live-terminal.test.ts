@@ -32,7 +32,7 @@ describe('a panel on a terminal', () => {
     const terminal = inTerminal(refuteCommand([CLAIM]), { env, columns: 60 });
 
     const early = await terminal.shows(
-      /correctness +scripted +refuted +major 0\.70\n +2 is an even prime\./,
+      /correctness +scripted +objects +major 0\.70\n +2 is an even prime\./,
       /security +scripted +thinking/,
       '3 objections, threshold 3 · 1 still out',
     );
@@ -72,7 +72,8 @@ describe('a panel on a terminal', () => {
     });
     const terminal = inTerminal(`git diff | ${refuteCommand(['--pr', '-'])}`, { env, cwd: repo.dir });
 
-    await terminal.shows('sum.js', '1 still out');
+    const shown = await terminal.shows('sum.js', '3 objections · 1 still out · one is enough');
+    expect(shown).not.toContain('threshold');
     finish();
 
     expect(await terminal.exited).toBe(1);
@@ -110,7 +111,7 @@ describe('a panel on a terminal', () => {
       rows: 8,
     });
 
-    await terminal.shows(/✗ correctness +refuted/, /and \d more/, '3 objections', /tokens$/);
+    await terminal.shows(/✗ correctness +objects/, /and \d more/, '3 objections', /tokens$/);
     finish();
 
     expect(await terminal.exited).toBe(1);
@@ -126,7 +127,7 @@ describe('a panel on a terminal', () => {
     terminal.type('\r\x03');
 
     expect(await terminal.exited).toBe(130);
-    expect(terminal.history()).toMatch(/correctness +scripted +refuted.*\n +2 is an even prime/);
+    expect(terminal.history()).toMatch(/correctness +scripted +objects.*\n +2 is an even prime/);
     expect(terminal.history()).toMatch(/security +scripted +error\n +The run was interrupted/);
     expect(terminal.history()).not.toMatch(/thinking|\^C/);
     expect(terminal.isCursorShown()).toBe(true);
@@ -185,7 +186,7 @@ describe('a panel on a terminal', () => {
   ])('tells every state in words when NO_COLOR is "%s"', async (NO_COLOR, isStyled) => {
     const { env, finish } = await slowPanel();
     const terminal = inTerminal(refuteCommand([CLAIM]), { env: { ...env, NO_COLOR } });
-    await terminal.shows(/✗ evidence .* refuted/, /✓ consistency .* holds/, /security .* thinking/);
+    await terminal.shows(/✗ evidence .* objects/, /✓ consistency .* holds/, /security .* thinking/);
     finish();
 
     expect(await terminal.exited).toBe(1);

@@ -3,19 +3,18 @@ import {
   type Block,
   count,
   oneLine,
-  type PanelResult,
   type Report,
   type ReportEntry,
   type ReportView,
   standingObjections,
   type Tone,
-  viewReport,
 } from '@refute/core';
 import { briefEntry, card, meterReading, rule, spaced } from '../layout/parts.js';
 import { fit } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
 import { blockLines } from './block-lines.js';
 import { contestedPanel, verdictBlocks, wholePanel } from './panel-lines.js';
+import { panelResult, terminalView } from './terminal-view.js';
 
 export interface ClosingOptions {
   /** How long the run took, if it was watched. */
@@ -27,11 +26,6 @@ export interface ClosingOptions {
 /** In a longer report, an entry that calls for nothing is only listed. */
 const MAX_ENTRIES_IN_FULL = 10;
 const MAX_UNFINISHED_LISTED = 5;
-
-/** The votes behind an entry, if it is a panel's. */
-function panelResult({ source, blocks }: ReportEntry): PanelResult | undefined {
-  return blocks.some(({ role }) => role === 'votes') ? (source as PanelResult) : undefined;
-}
 
 function verdictCard(blocks: readonly Block[], tone: Tone, width: number): string[] {
   // A path goes below, unbroken, where it can be copied.
@@ -97,7 +91,7 @@ function sectionLines(
 
 /** Any report, as lines of at most this width. */
 export function closingLines(report: Report, width: number, { elapsedMs, brief }: ClosingOptions): string[] {
-  const view = viewReport(report);
+  const view = terminalView(report);
   const isWatched = elapsedMs !== undefined;
   const foot = blockLines(
     view.foot.filter(({ role }) => !isWatched || role !== 'cost'),

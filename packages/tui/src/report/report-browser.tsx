@@ -1,4 +1,4 @@
-import { type Report, type ReportEntry, viewReport } from '@refute/core';
+import type { Report, ReportEntry } from '@refute/core';
 import { Box, useInput } from 'ink';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Lines } from '../layout/lines.js';
@@ -8,6 +8,7 @@ import { accent, bold, dim, inverse, mark, PAINT } from '../layout/theme.js';
 import { useWindowSize } from '../layout/use-window-size.js';
 import { blockLines } from './block-lines.js';
 import { type Cursor, move, movesFor, type Tab, tabsOf } from './browsing.js';
+import { terminalView } from './terminal-view.js';
 
 const SIDE_BY_SIDE_COLUMNS = 100;
 const MAX_LIST_WIDTH = 64;
@@ -67,7 +68,7 @@ export interface ReportBrowserProps {
 /** Any saved report: a list, filtered by outcome, and the selected entry in full. It needs a keyboard. */
 export function ReportBrowser({ report, onQuit }: ReportBrowserProps): ReactElement {
   const { columns, rows } = useWindowSize();
-  const view = useMemo(() => viewReport(report), [report]);
+  const view = useMemo(() => terminalView(report), [report]);
   const tabs = useMemo(() => tabsOf(view), [view]);
   const [cursor, setCursor] = useState<Cursor>({ tab: 0, entry: 0, scroll: 0 });
 

@@ -38,7 +38,13 @@ const VOTE_RANKS: Partial<Record<Vote['status'], Rank>> = {
   error: 'objection',
   overruled: 'turn',
 };
-const RULING_TONES = { upheld: 'bad', overruled: 'good', unresolved: 'warning' } as const;
+/** A row is about its refuter, so "correctness refuted" would read as if the refuter had been. */
+const VOTE_WORDS: Partial<Record<Vote['status'], string>> = { refuted: 'objects' };
+const RULINGS = {
+  upheld: { words: 'objection stands', tone: 'bad' },
+  overruled: { words: 'objection ruled out', tone: 'good' },
+  unresolved: { words: 'objection not settled', tone: 'warning' },
+} as const;
 /** As in the reports, a finding that stands is bad news. */
 const TURN_TONES: Array<[RegExp, Tone]> = [
   [/^(?:error|unresolved|manufactured|not audited)/, 'warning'],
@@ -46,7 +52,8 @@ const TURN_TONES: Array<[RegExp, Tone]> = [
   [/^(?:refuted|genuine|pass)/, 'good'],
 ];
 const VERBS = new Map([
-  ['antithesis', 'challenges'],
+  // It may have found nothing to challenge.
+  ['antithesis', 'reports'],
   ['defend', 'defends'],
   ['concede', 'concedes'],
 ]);
@@ -86,17 +93,17 @@ export function voteRow(vote: Vote): Row {
   const said = paragraph(error ?? killShot ?? reasoning, paint);
   const ruled: Row['words'] = (width, lines) => {
     if (!ruling) return [];
-    const verdict = fit(ruling.verdict, width);
+    const look = RULINGS[ruling.verdict] ?? RULINGS.unresolved;
+    const verdict = look.words;
     const [first = '', ...rest] = wrap(`${verdict}: ${ruling.rationale}`, width - 2, lines);
-    const opening =
-      PAINT[RULING_TONES[ruling.verdict] ?? 'warning'](verdict) + dim(first.slice(verdict.length));
+    const opening = PAINT[look.tone](first.slice(0, verdict.length)) + dim(first.slice(verdict.length));
     return [`${dim('↳')} ${opening}`, ...rest.map((line) => `  ${dim(line)}`)];
   };
   return {
     mark: mark(tone),
     name: lens,
     model,
-    state: status,
+    state: VOTE_WORDS[status] ?? status,
     paint: status === 'refuted' ? PAINT.bad.bold : PAINT[tone],
     vote,
     words: (width, lines) => [...said(width, lines), ...(lines > 1 ? ruled(width, lines - 1) : [])],

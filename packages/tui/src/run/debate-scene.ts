@@ -38,6 +38,6 @@ export function debateScene(progress: RunProgress, { width, height }: Room, now:
   const hidden = debates.length - shown.length;
   return spaced(...rounds, [
     ...(hidden > 0 ? [dim(`${hidden} more in session`)] : []),
-    progressBar(progress.debated.size, progress.total, 'challenged', width),
+    progressBar(progress.debated.size, progress.total, 'debated', width),
   ]);
 }

@@ -6,20 +6,24 @@ import { roleRow } from '../rows/role-row.js';
 import { fitRows } from '../rows/row-list.js';
 import type { OpenTarget } from './run-progress.js';
 
+const ONE_SUFFICES = 'one is enough, if the examiner upholds it';
 const MAX_PIPS = 12;
 /** From this height on there is room for blank lines and a long title. */
 const ROOMY = 16;
 /** What all but the rows take at most, and what a row with a gap after it usually does. */
 const AIRY = { rest: 11, row: 3.5 };
 
-function tallyLine({ objections, threshold }: Tally, out: number, width: number): string {
+function tallyLine({ objections, threshold, oneSuffices }: Tally, out: number, width: number): string {
+  const waiting = out > 0 ? ` · ${out} still out` : '';
+  if (oneSuffices) {
+    return fit(`${count(objections, 'objection')}${waiting} · ${ONE_SUFFICES}`, width);
+  }
   const pips = Math.min(Math.max(objections, threshold ?? 1), MAX_PIPS, Math.floor(width / 6));
   const filled = Math.min(objections, pips);
   const gauge = PAINT.bad('● '.repeat(filled)) + dim('○ '.repeat(pips - filled));
   const room = width - 2 * pips - 1;
   const long = `${count(objections, 'objection')}, ${threshold ? `threshold ${threshold}` : 'calibrated'}`;
   const standing = fit(long, room);
-  const waiting = out > 0 ? ` · ${out} still out` : '';
   return `${gauge} ${standing}${long.length + waiting.length <= room ? dim(waiting) : ''}`;
 }
 

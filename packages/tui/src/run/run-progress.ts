@@ -153,7 +153,7 @@ export class RunProgress {
       target.roles.delete(role);
     } else if (role === 'synthesis') {
       this.milestones.push({ kind: 'round', target });
-      this.debated.add(index);
+      if (turn.verdict !== 'ERROR') this.debated.add(index);
       this.open.set(index, openTarget(target.title));
     } else if (role === 'auditor') {
       if (turn.verdict === 'MANUFACTURED')
