@@ -34,6 +34,7 @@ export type { PanelReport, PanelResult } from './panel/panel-report.js';
 export { type PanelPlan, runPanel, runPanels, skipPanel } from './panel/run-panel.js';
 export { parseVerdict, type Verdict } from './panel/verdict.js';
 export { standingObjections } from './panel/vote.js';
+export { parseFindings } from './parse-findings.js';
 export { parseReport } from './parse-report.js';
 export type { Proof, ProofEvent } from './proof/proof.js';
 export type { Probe, ProbeRun, ProbeSide, Sandbox, SourceFix } from './proof/sandbox.js';

@@ -1,4 +1,5 @@
-import { protocolOf, type Report, viewReport } from './protocols.js';
+import { findingsMarker } from './carried-findings.js';
+import { protocolOf, type Report, standingFindings, viewReport } from './protocols.js';
 import { renderMarkdown } from './view/render-markdown.js';
 import { renderText } from './view/render-text.js';
 import { sarifLog } from './view/sarif-log.js';
@@ -24,9 +25,20 @@ function reportSarif(report: Report, source?: unknown): object {
   return sarifLog(content, protocol.annotatesInput ? source : undefined);
 }
 
+/** Markdown that can be read back as findings. The marker stands above the last block, which scripts look for. */
+function reportMarkdown(report: Report): string {
+  const view = viewReport(report);
+  const blocks = viewBlocks(view);
+  const findings = standingFindings(report);
+  const [body, last] = [renderMarkdown(blocks.slice(0, -1)), renderMarkdown(blocks.slice(-1))];
+  // An empty list would read as a clean result.
+  const isUnknown = !findings.length && ('estimate' in report || view.status === 'no-verdict');
+  return isUnknown ? `${body}\n${last}` : `${body}\n${findingsMarker(findings, body + last)}\n\n${last}`;
+}
+
 /** `sarifSource` is the SARIF log that the findings came from (`FindingSet.document`), to write verdicts into. */
 export function renderReport(report: Report, format: ReportFormat, sarifSource?: unknown): string {
   if (format === 'json') return renderJson(report);
   if (format === 'sarif') return renderJson(reportSarif(report, sarifSource));
-  return (format === 'markdown' ? renderMarkdown : renderText)(viewBlocks(viewReport(report)));
+  return format === 'markdown' ? reportMarkdown(report) : renderText(viewBlocks(viewReport(report)));
 }

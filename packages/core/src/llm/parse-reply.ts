@@ -25,6 +25,19 @@ function objectEnd(text: string, start: number): number {
   return -1;
 }
 
+/** An escape, a quote, a raw line end or tab, or a comma before a closing bracket. */
+const SLIP = /\\.|["\n\r\t]|,(?=\s*[\]}])/gs;
+
+/** Mends the two slips that leave no doubt: a raw line end or tab in a string, and a trailing comma. */
+function mended(json: string): string {
+  let inString = false;
+  return json.replace(SLIP, (mark) => {
+    if (mark === '"') inString = !inString;
+    if (mark === ',') return inString ? mark : '';
+    return inString && /^\s/.test(mark) ? JSON.stringify(mark).slice(1, -1) : mark;
+  });
+}
+
 /** The JSON objects of a reply, less those drafted while thinking. A tag inside an object's string is text. */
 function answerObjects(text: string, keys: string[]): JsonObject[] {
   const landmarks = /<(\/?)think(?:ing)?>|\{\s*"/gi;
@@ -40,7 +53,8 @@ function answerObjects(text: string, keys: string[]): JsonObject[] {
       continue;
     }
     const end = objectEnd(text, match.index);
-    const value = end < 0 ? undefined : tryParseJson(text.slice(match.index, end));
+    const json = end < 0 ? '' : text.slice(match.index, end);
+    const value = tryParseJson(json) ?? tryParseJson(mended(json));
     if (isObject(value)) {
       objects.push(value);
       landmarks.lastIndex = end;

@@ -1,6 +1,7 @@
 import { inputError } from '../input-text.js';
-import { fieldOf, isTextField, readEntry } from './fields.js';
-import { checkCount, type Draft, type FindingSet, toFindingSet } from './format.js';
+import { fieldOf, isTextField } from './fields.js';
+import { checkCount, type Draft, type FindingSet, toFindingSet } from './finding-set.js';
+import { readEntry } from './read-entry.js';
 
 /** How far down a header may be, below titles and notes. */
 const HEADER_ROWS = 20;
@@ -35,8 +36,9 @@ export function readRows(table: string[][]): Draft[] {
   const at = findingsHeader(rows);
   const header = rows[at];
   if (!header) throw noColumn();
-  checkCount(rows.length - at - 1);
-  return rows.slice(at + 1).map((row, index) => {
+  const body = rows.slice(at + 1).filter((row) => !isTotal(row));
+  checkCount(body.length);
+  return body.map((row, index) => {
     if (row.slice(header.length).some((cell) => cell.trim())) {
       throw inputError(
         `Finding ${index + 1} has more cells than the header. Quote cells that hold the separator.`,
@@ -49,6 +51,15 @@ export function readRows(table: string[][]): Draft[] {
     }
     return readEntry(Object.fromEntries(entry));
   });
+}
+
+/** A spreadsheet's last row: the word "Total", and nothing but counts. */
+function isTotal(row: string[]): boolean {
+  const cells = row.map((cell) => cell.trim().replaceAll('*', '')).filter(Boolean);
+  const isLabel = (cell: string): boolean =>
+    /^(?:(?:grand |sub-?)?totals?|sum|count)(?: findings| issues)?:?(?: \d+(?: \w+)?)?$/i.test(cell);
+  const isCount = (cell: string): boolean => /^(?:[\d.,]+(?: \w+)?|=.*)$/.test(cell);
+  return cells.some(isLabel) && cells.every((cell) => isLabel(cell) || isCount(cell));
 }
 
 export function noColumn(): Error {

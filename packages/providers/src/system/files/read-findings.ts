@@ -1,15 +1,17 @@
 import { type FindingSet, findingsFromRows, findingsHeader, LIMITS, parseFindings } from '@refute/core';
 import { type TableReading, tableReadings } from './parse-table.js';
+import { isCheckstyle, readCheckstyle } from './read-checkstyle.js';
 import { readText } from './read-text.js';
 
 /** Enough to tell that there are too many findings, whatever stands above the header. */
 const MAX_ROWS = LIMITS.findings + 100;
-/** JSON, a Markdown table or list, or a diff. */
-const NOT_CSV = /^\s*(?:\{|\[\s*[[{"\]]|\||[-*] |```|diff --|--- )/;
+/** JSON, XML, a Markdown table or list, a report's headline, or a diff. */
+const NOT_CSV = /^\s*(?:\{|\[\s*[[{"\]]|\||[-*] |```|<|#{0,2} ?[A-Z][A-Z ]{3,20}: \d+[ /]|diff --|--- )/;
 
-/** Findings from a file, or from standard input for `-`: what `parseFindings` reads, and CSV. */
+/** Findings from a file, or from standard input for `-`: what `parseFindings` reads, CSV and Checkstyle XML. */
 export async function readFindings(source: string): Promise<FindingSet> {
   const text = await readText(source);
+  if (isCheckstyle(text)) return readCheckstyle(text);
   // A table pasted from a chat comes in a fence.
   const inner = /^\s*```\w*\r?\n(.*)\n```\s*$/s.exec(text)?.[1] ?? text;
   if (NOT_CSV.test(inner)) return parseFindings(text);

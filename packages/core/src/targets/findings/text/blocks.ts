@@ -20,21 +20,28 @@ const BOLD_HEADING = /^\*\*\d+\. [^*]+\*\*$/;
 const DECORATION = /^[-*_=][-*_= ]{2,}$|^<!--.*-->$|^<\/?details>$/;
 const FENCE = /^(?:```[^`]*$|~~~)/;
 
-export function readBlocks(text: string): Block[] {
-  const blocks: Block[] = [];
-  let fenced = false;
-  let itemIndent = 0;
-  let seen = 0;
-  let end = 0;
-  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
-    if (++seen > MAX_LINES) {
+/** The lines that are not empty. Too many are refused before they take up memory. */
+export function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  for (const [line] of text.matchAll(/[^\n]+/g)) {
+    if (line.trim() && lines.push(line) > MAX_LINES) {
       throw inputError(
         'The input is over the limit of 10,000 findings or 200,000 lines. Split it into several runs.',
       );
     }
+  }
+  return lines;
+}
+
+export function readBlocks(text: string): Block[] {
+  const blocks: Block[] = [];
+  let fenced = false;
+  let itemIndent = 0;
+  let end = 0;
+  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
     const content = line.trim();
     if (!content) continue;
-    const adjoins = index - end === (text.startsWith('\r\n', end) ? 2 : 1);
+    const adjoins = index - end === 1;
     end = index + line.length;
     const indent = line.slice(0, line.search(/\S/)).replace('\t', '    ').length;
     const last = blocks.at(-1);

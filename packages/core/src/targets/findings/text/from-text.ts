@@ -1,30 +1,60 @@
 import { inputError } from '../../input-text.js';
-import { checkCount, type FindingSet, toFindingSet } from '../format.js';
+import { checkCount, type Draft, type FindingSet, toFindingSet } from '../finding-set.js';
 import { noColumn } from '../from-rows.js';
-import { readProse } from '../place.js';
-import { readBlocks } from './blocks.js';
-import { readMarkdown } from './markdown.js';
+import { isAllClear, isStatus, withoutBadges } from '../no-finding.js';
+import { readProse } from '../prose.js';
+import { type Block, readBlocks } from './blocks.js';
+import { ASIDE, readMarkdown } from './markdown.js';
 import { readFinding } from './read-finding.js';
 
 /** A Markdown review, or a claim a line. */
 export function findingsFromText(text: string): FindingSet {
-  const blocks = readBlocks(text);
-  const claims = blocks.filter((block) => block.kind !== 'heading');
-  const listed = claims.filter((block) => block.kind !== 'text');
-  const sentences = claims.filter((block) => block.kind === 'text' && !/:\*{0,2}$/.test(block.text));
-  // Where plain lines outnumber a list that names no code, they are claims too.
-  const isList = listed[0] && (listed.length >= sentences.length || readProse(listed[0].text).location);
-  if (isList || claims.length < blocks.length) {
+  const blocks = readBlocks(text).filter((block) => block.lines.length > 1 || withoutBadges(block.text));
+  const body = blocks.filter((block) => block.kind !== 'heading');
+  if (body.length < blocks.length || isList(body)) {
     const drafts = readMarkdown(blocks);
-    // Only refute's own report says for certain that there are none.
-    if (drafts.length || blocks[0]?.text.startsWith('NO FINDING STANDS'))
-      return toFindingSet('markdown', drafts);
+    if (drafts.length) return toFindingSet('markdown', drafts, leftOver(blocks, drafts));
   }
-  if (!claims.length) throw inputError('The input holds no findings. Give a list, or a claim a line.');
-  if (claims.every((block) => block.kind === 'row')) throw noColumn();
+  const saysNone = blocks.some((block) => isAllClear(block.text));
+  if (!body.length && !saysNone)
+    throw inputError('The input holds no findings. Give a list, or a claim a line.');
+  if (!saysNone && body.every((block) => block.kind === 'row')) throw noColumn();
+  const claims = (saysNone ? outsideSummaries(blocks) : body).filter((block) => !isStatus(block.text));
   checkCount(claims.length);
-  return toFindingSet(
-    'lines',
-    claims.map((block) => readFinding(block.text, block.lines)),
+  const drafts = claims.map((block) => readFinding(block.text, block.lines));
+  return toFindingSet('lines', drafts, leftOver(blocks, drafts));
+}
+
+/** Where plain lines outnumber a list that names no code, they are claims too. */
+function isList(body: Block[]): boolean {
+  const listed = body.filter((block) => block.kind !== 'text');
+  const sentences = body.filter((block) => block.kind === 'text' && !isLeadIn(block));
+  return Boolean(listed[0] && (listed.length >= sentences.length || readProse(listed[0].text).location));
+}
+
+function isLeadIn({ text }: Block): boolean {
+  return /:\*{0,2}$/.test(text);
+}
+
+/** The summary of a review that found nothing is no claim. */
+function outsideSummaries(blocks: Block[]): Block[] {
+  let inSummary = false;
+  return blocks.filter(({ kind, text }) => {
+    if (kind === 'heading') inSummary = ASIDE.test(text);
+    return kind !== 'heading' && !inSummary;
+  });
+}
+
+/** The first line of each passage that is part of no finding. */
+function leftOver(blocks: Block[], drafts: Draft[]): string[] {
+  const taken = new Set(
+    drafts.flatMap(({ original }) => (typeof original === 'string' ? original.split('\n') : [])),
   );
+  const isLeft = (block: Block | undefined): boolean =>
+    (block?.kind === 'text' || block?.kind === 'item') &&
+    !taken.has(block.lines[0] ?? '') &&
+    !isStatus(block.text);
+  const goesOn = (block: Block, index: number): boolean =>
+    block.kind === 'text' && block.adjoins && isLeft(blocks[index - 1]);
+  return blocks.filter((block, index) => isLeft(block) && !goesOn(block, index)).map(({ text }) => text);
 }

@@ -1,6 +1,7 @@
-import { checkCount, type Draft } from '../format.js';
+import { checkCount, type Draft } from '../finding-set.js';
 import { findingsHeader, readRows } from '../from-rows.js';
-import { parsePlace, readProse } from '../place.js';
+import { isAllClear } from '../no-finding.js';
+import { parsePlace, readProse } from '../prose.js';
 import type { Block } from './blocks.js';
 import { fieldOn, isKeyField, readFinding } from './read-finding.js';
 
@@ -12,20 +13,14 @@ interface Section {
 const NUMBERED = /^\W{0,4}(?:(?:finding|issue|bug|vuln\w*|problem) #?\d|[A-Z]{0,4}-?\d+[.:)\]] )/i;
 const GROUP = /\b(?:review|report|audit|findings|issues)\b/i;
 /** Sections whose lists are about the review, not the code. */
-const ASIDE = /^\W*(?:summary|overview|scope|conclusion|verdict|strengths|what.s good)\W*$/i;
-/** What refute's own report puts on a finding that stands. */
-const OWN_TAG = /CONFIRMED-CROSS-MODEL|cross-model-unresolved|VERIFIED-LEAD/;
-/** The sections of refute's own report that hold no standing finding. */
-const NOT_FINDINGS = /^(?:refuted by refuter|unverified leads|review integrity)$/i;
+export const ASIDE = /^\W*(?:summary|overview|scope|conclusion|verdict|strengths|what.s good)\W*$/i;
+/** How a review that was verified tags the findings that stand, and heads the sections that hold none. */
+const STANDING_TAG = /CONFIRMED-CROSS-MODEL|cross-model-unresolved|VERIFIED-LEAD/;
+const SET_ASIDE = /^(?:refuted by refuter|unverified leads|review integrity)$/i;
 
 /** The findings of a review: a heading each, a list item each or a table row each. */
 export function readMarkdown(blocks: Block[]): Draft[] {
-  const sections: Section[] = [{ body: [] }];
-  for (const block of blocks) {
-    if (block.kind === 'heading') sections.push({ heading: block, body: [] });
-    else sections.at(-1)?.body.push(block);
-  }
-
+  const sections = sectionsOf(blocks);
   const stating = new Set(sections.filter(({ heading, body }) => heading && statesFinding(heading, body)));
   const levels = new Set([...stating].map(({ heading }) => heading?.level));
   for (const section of sections) {
@@ -37,21 +32,15 @@ export function readMarkdown(blocks: Block[]): Draft[] {
   for (let at = 0; at < sections.length; at++) {
     const section = sections[at] as Section;
     const { heading, body } = section;
-    const skipped = heading && NOT_FINDINGS.test(heading.text);
-    if (heading && (skipped || stating.has(section))) {
+    if (heading && stating.has(section)) {
       const owned = [[heading], body];
       // A deeper section, such as "Impact", goes on with this one.
       for (let next = sections[at + 1]; next?.heading; next = sections[++at + 1]) {
-        if (next.heading.level <= heading.level || (!skipped && stating.has(next))) break;
+        if (next.heading.level <= heading.level || stating.has(next)) break;
         owned.push([next.heading], next.body);
       }
-      if (!skipped)
-        found.push(
-          readFinding(
-            heading.text,
-            owned.flat().flatMap((block) => block.lines),
-          ),
-        );
+      const lines = owned.flat().flatMap((block) => block.lines);
+      found.push(readFinding(heading.text, lines));
     } else {
       const name = heading?.text.slice(0, 500) ?? '';
       // A heading that is only a path gives its file to the findings below it.
@@ -63,7 +52,24 @@ export function readMarkdown(blocks: Block[]): Draft[] {
     }
     checkCount(found.length);
   }
-  return found.length ? found : asides;
+  const saysNone = blocks.some((block) => isAllClear(block.text));
+  return found.length || saysNone ? found : asides;
+}
+
+/** Each heading with what stands below it, less the sections of findings that were set aside. */
+function sectionsOf(blocks: Block[]): Section[] {
+  const sections: Section[] = [{ body: [] }];
+  let skipBelow = 0;
+  for (const block of blocks) {
+    const isHeading = block.kind === 'heading';
+    if (isHeading && (!skipBelow || block.level <= skipBelow)) {
+      skipBelow = SET_ASIDE.test(block.text) ? block.level : 0;
+    }
+    if (skipBelow) continue;
+    if (isHeading) sections.push({ heading: block, body: [] });
+    else if (!isAllClear(block.lines.join(' '))) sections.at(-1)?.body.push(block);
+  }
+  return sections;
 }
 
 /** Beside headings that state findings, one with only prose below it states one too. */
@@ -79,7 +85,7 @@ function isLikeFinding({ heading, body }: Section): boolean {
 
 /** Whether a heading states one finding, rather than naming a group of them. */
 function statesFinding({ text }: Block, body: Block[]): boolean {
-  if (hasLine(text) || OWN_TAG.test(text)) return true;
+  if (hasLine(text) || STANDING_TAG.test(text)) return true;
   const items = body.filter((block) => block.kind === 'item' && !fieldOn(block.text));
   const numbered = NUMBERED.test(text);
   if (!numbered && GROUP.test(text) && (items.length || body.length < 2)) return false;

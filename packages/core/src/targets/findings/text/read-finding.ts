@@ -1,6 +1,8 @@
-import { fieldOf, readEntry } from '../fields.js';
-import type { Draft } from '../format.js';
-import { readProse } from '../place.js';
+import { fieldOf } from '../fields.js';
+import type { Draft } from '../finding-set.js';
+import { withoutBadges } from '../no-finding.js';
+import { readProse } from '../prose.js';
+import { readEntry } from '../read-entry.js';
 
 /** `**File:** src/a.ts`, with or without a list marker. */
 const FIELD = /^(?:[-*+] +)?\*{0,2}([a-z][a-z _]{1,20})\*{0,2}:\*{0,2}\s(.+)/i;
@@ -21,14 +23,17 @@ export function readFinding(title: string, lines: string[]): Draft {
   const below = lines.slice(1);
   const description = below.map((line) => line.replace(/^(?: {1,3}|\t)/, '')).join('\n');
   const prose = readProse(`${title}\n${description}`);
-  const fields = below.filter(isKeyField).map((line) => fieldOn(line) ?? []);
+  const fields = below
+    .filter((line) => isKeyField(line) || /^\W*rule\b/i.test(line))
+    .map((line) => fieldOn(line) ?? []);
   const named = fields.length ? readEntry(Object.fromEntries(fields.reverse())) : {};
   return {
-    title: title.replace(/^\*\*([^*]+)\*\*/, '$1'),
+    title: withoutBadges(title).replace(/^\*\*([^*]+)\*\*/, '$1'),
     description,
     location: named.location ?? prose.location,
     quote: named.quote ?? prose.quote ?? /^```\w*\n *([^\s`].*)/m.exec(description.slice(0, 2000))?.[1],
     severity: named.severity ?? prose.severity,
+    rule: named.rule?.replaceAll('`', ''),
     confidence: prose.confidence,
     original: lines.join('\n'),
   };

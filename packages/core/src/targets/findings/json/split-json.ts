@@ -1,6 +1,6 @@
-import { oneLine } from '../../text.js';
-import { inputError } from '../input-text.js';
-import { checkCount } from './format.js';
+import { oneLine } from '../../../text.js';
+import { inputError } from '../../input-text.js';
+import { checkCount } from '../finding-set.js';
 
 const MAX_DEPTH = 200;
 /** Brackets and commas: more than 64 MiB of SARIF holds. Parsing far more would run out of memory. */

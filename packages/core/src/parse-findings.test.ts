@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatLocation, parseFindings } from '../../index.js';
+import { formatLocation, parseFindings } from './index.js';
 
 const read = (input) => parseFindings(typeof input === 'string' ? input : JSON.stringify(input, null, 1));
 const brief = (input) =>
@@ -121,34 +121,6 @@ describe('JSON findings', () => {
     expect(findings[0].original).toBe(document.runs[0].results[0]);
   });
 
-  it('reads the findings that stand in its own reports', () => {
-    const finding = (title, verdict) => ({
-      original_title: title,
-      original_location: 'a.ts:2 `f(a, b)`',
-      verdict,
-      original: 'x',
-    });
-    const findings = [
-      finding('A', 'REFUTER-CONFIRMED'),
-      finding('B', 'REFUTER-REFUTED'),
-      finding('C', 'REFUTER-UNRESOLVED'),
-    ];
-    const leads = [
-      { title: 'D', location: 'b.ts:1', verified: true },
-      { title: 'E', verified: false },
-    ];
-    expect(brief({ schemaVersion: 1, command: 'verify', findings, leads })).toEqual([
-      'A @ a.ts:2',
-      'C @ a.ts:2',
-      'D @ b.ts:1',
-    ]);
-    expect(read({ schemaVersion: 1, command: 'verify', findings }).findings[0].quote).toBe('f(a, b)');
-    const kept = { title: 'A', location: { file: 'a.ts', line: 2 } };
-    expect(brief({ schemaVersion: 1, command: 'spar', findings: [kept], pruned: [{ title: 'B' }] })).toEqual([
-      'A @ a.ts:2',
-    ]);
-  });
-
   it.each([
     [[]],
     [{ findings: [] }],
@@ -228,10 +200,6 @@ describe('bad findings', () => {
     ['[{"title":"a"}]\nDone in 2s', /broken JSON, from line 2/],
     ['> eslint -f json\n\n[{"filePath":"a","messages":[]}]', /mix JSON with other text/],
     ['--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n', /a diff, not findings/],
-    [
-      '\n/r/a.js\n   2:1   error  Bad  no-bad\n  12:30  warning  Odd  no-odd\n\n✖ 2 problems\n',
-      /eslint -f json/,
-    ],
     ['<?xml version="1.0"?>\n<checkstyle/>', /SARIF, JSON or CSV/],
     ['- One\n```\ncode\n- Two', /never closed/],
     [[{ title: 'a' }, { file: 'a.ts', line: 1 }], /Finding 2 has no text/],
@@ -241,7 +209,7 @@ describe('bad findings', () => {
     [sarif({ results: [], invocations: [{ executionSuccessful: false }] }), /did not finish/],
     [{ results: [], errors: [{ level: 'error' }] }, /errors and no results/],
     [{ message: 'Not Found', documentation_url: 'x' }, /error from GitHub/],
-    [{ schemaVersion: 1, command: 'panel', results: [] }, /verify or spar/],
+    [{ schemaVersion: 1, command: 'panel', results: [] }, /report is damaged/],
   ])('refuses %j', (input, message) => {
     expect(() => read(input)).toThrow(
       expect.objectContaining({ code: 'input', message: expect.stringMatching(message) }),

@@ -1,11 +1,16 @@
-import { type Draft, locationOf } from './format.js';
+import { type Draft, locationOf } from './finding-set.js';
 
 // A word that may be a path, then perhaps a line: `:12`, `#L12`, ` line 12` or `(12`.
 const PLACE =
-  /(?<![^\s([*"'`])((?:[a-z]:[\\/])?[\p{L}\p{N}_.@~$/\\-][\p{L}\p{N}_.@~$+/\\[\]-]{0,300})`?(?:(?::L?|#L|,? \(?(?:at |on )?lines? |\()(\d{1,9}))?/giu;
+  /(?<![^\s([*"'`])((?:[a-z]:[\\/])?[\p{L}\p{N}_.@~$/\\-][\p{L}\p{N}_.@~$+/\\[\]-]{0,300})`?(?:(?::L?|#L|,? \(?(?:at |on |around |near )?lines? |\()(\d{1,9}))?/giu;
 // A name needs an extension: `10:30` and `localhost:3000` are not places.
-const FILE_NAME = /\.[a-z]\w{0,9}$|(?:^|\/)(?:(?:Docker|Make|Gem|Rake|Jenkins)file)$/i;
+const FILE_NAME = /\.[a-z]\w{0,9}$|(?:^|\/)(?:(?:Docker|Container|Make|Gem|Rake|Jenkins)file)$/i;
 const HOST = /^[^/]+\.(?:com|org|net|io|dev|local)$/i;
+
+/** Whether a name, with any folders before it, looks like a file's. */
+export function isFileName(name: string): boolean {
+  return name.length <= 1000 && FILE_NAME.test(name) && !HOST.test(name);
+}
 
 /** A field that holds only a place: `src/a.ts:12`, `src/a.ts:12-20`, `src/a.ts#L12` or `src/a.ts (symbol)`. */
 export function parsePlace(field: string): Draft {
@@ -27,9 +32,10 @@ export function readProse(whole: string): Draft {
   let location: Draft['location'];
   let symbol: string | undefined;
   for (const { 0: match, 1: name = '', 2: line, index } of text.matchAll(PLACE)) {
-    const file = name.replace(/\.+$/, '');
+    // Agents mention a file as `@src/a.ts`.
+    const file = name.replace(/^@|\.+$/g, '');
     const after = text.slice(index + match.length);
-    if (!FILE_NAME.test(file) || HOST.test(file)) continue;
+    if (!isFileName(file)) continue;
     // `list.get(0)` is a call, `a.cs(12,5):` is a place.
     if (line && !(match.endsWith(`(${line}`) && !/^(,\d+)?\) ?:/.test(after))) {
       location = locationOf(file, line);

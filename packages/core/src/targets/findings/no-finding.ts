@@ -1,0 +1,83 @@
+const PROBLEM =
+  '(?:issue|problem|error|warning|finding|violation|offen[sc]e|bug|vulnerabilit(?:y|ie)|leak|concern|comment|lint|hint|note|diagnostic|information|info|message|result)(?:s|\\(s\\))?';
+const AMOUNT = `\\d+ (?:[\\w-]+ ){0,2}${PROBLEM}`;
+/** What may follow a count: more counts, and a few words on where or when. */
+const TAIL =
+  '(?:$|[.!:,;]| ?\\(| (?:and \\d|in (?:\\d|the same)|(?:were |was )?(?:found|detected|generated|emitted|reported|identified|checked)(?:$|[.!:,]| in \\d| ?\\()|(?:potentially )?fixable))';
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})`, 'i');
+
+const ALL_CLEAR = anyOf(
+  `(?:success: |congratulations[,!] |i (?:found|see|have) |found |there (?:are|were) )?(?:no|0|zero) (?:[\\w-]+ ){0,2}${PROBLEM}(?: or ${PROBLEM})?` +
+    '(?: (?:were |was |have been )?(?:found|detected|identified|reported|to report))?' +
+    '(?: in (?:\\d+ [\\w ]+|th(?:is|e|ese) (?:changes?|diff|pr|pull request|patch)))?(?:$|[.!]| \\()',
+  'i (?:did not|didn.t) find any [\\w ]{1,40}(?:$|[.!])',
+  '(?:lgtm|looks good(?: to me)?|approved|all (?:good|clear|checks passed|matched files use .*))(?:$|[.!]|, thanks)',
+  '(?:none(?: found)?|nothing to (?:report|flag)|n/a|ok(?:\\] no errors)?|passed|success)\\W*$',
+);
+
+const COUNT = anyOf(
+  `(?:found |total:? |summary: |checked \\d.{0,40}found |(?:scanned |linted )?\\d+ files?(?: \\w+)?, (?:found )?)?(?:${AMOUNT}|no ${PROBLEM}(?= (?:found|detected)\\W*$))${TAIL}`,
+  `(?:warning|error): (?:${AMOUNT} emitted|aborting due to|could not compile|.{1,100} generated ${AMOUNT})`,
+);
+
+const PROGRESS = anyOf(
+  '(?:checking|checked|compiling|scanning|scanned|linting|linted|inspecting|analy[sz]ing|analy[sz]ed|finished|done|completed?)' +
+    '(?: processing| checking)?(?:\\W*$|:? (?:in )?\\d| \\S+(?: v\\d.*| ?\\.{3})?$| `\\w+` profile)',
+  'all (?:finished|done)\\W*$',
+  'your code has been rated',
+  '(?:\\d+|no) (?:\\w+ ){0,2}(?:fixable|fix(?:es)? (?:available|can be))',
+  'module \\S+$',
+  'for more information',
+  'exit (?:status|code) \\d+$',
+);
+
+const FAILURE = anyOf(
+  'traceback \\(most recent',
+  'oops! something went wrong',
+  'npm (?:err!|error)',
+  '(?:[\\w./-]+: )?(?:fatal|error|panic|usage)(?: \\w*\\d+)?: ',
+  '\\S+ failed$',
+  '\\S+: .*(?:command not found|: not found|no such file or directory|no module named)',
+);
+
+const MAX_LENGTH = 300;
+
+/** A short line without the marks around it: `✖ 2 problems`, `**LGTM** 👍`. A longer one is no status. */
+function wordsOf(line: string): string {
+  if (line.length > MAX_LENGTH) return '';
+  return line.replace(/^[^\p{L}\d]+|[^\p{L}\d.!)]+$/gu, '').replaceAll('*', '');
+}
+
+/** "No issues found", unless it goes on to name one. */
+export function isAllClear(text: string): boolean {
+  const words = wordsOf(text);
+  return ALL_CLEAR.test(words) && !/\b(?:but|however|except|though|although)\b|\w\.\w+:\d/i.test(words);
+}
+
+/** An all-clear, a count or a word on progress. */
+export function isStatus(line: string): boolean {
+  const words = wordsOf(line);
+  return isAllClear(line) || COUNT.test(words) || PROGRESS.test(words);
+}
+
+/** A count that is not zero: findings must be somewhere. */
+export function countsProblems(line: string): boolean {
+  const words = wordsOf(line);
+  return COUNT.test(words) && new RegExp(`\\b(?=[1-9])${AMOUNT}`, 'i').test(words);
+}
+
+/** A program's last words. */
+export function isFailure(line: string): boolean {
+  return FAILURE.test(wordsOf(line));
+}
+
+const IMAGE = String.raw`\[?!\[[^\]\n]{0,100}\]\([^)\s]{0,500}\)(?:\]\([^)\s]{0,500}\))?|<img [^>\n]{0,500}>(?=\s*$|\s*\n|\s*\*\*)`;
+/** `_⚠️ Potential issue_ | _🟠 Major_`, on a line above the text. */
+const LABELS = String.raw`(?:_[^_\n]{1,40}_(?: \| )?){1,5}\r?\n`;
+const BADGES = new RegExp(String.raw`^(\*\*)?(?:(?:${IMAGE}|${LABELS}|</?sub>|<!--[^>]{0,500}-->)\s*){1,20}`);
+
+/** A comment without the badges that review bots open it with, or the bold of its first line. */
+export function withoutBadges(text: string): string {
+  return text.replace(BADGES, '$1').replace(/^\*\*([^*\n]+)\*\*(?=\r?\n|$)/, '$1');
+}
