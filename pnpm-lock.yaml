@@ -166,6 +166,9 @@ importers:
       '@refute/core':
         specifier: workspace:^
         version: link:../core
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ~12.0.0
+        version: 12.0.0
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -817,6 +820,10 @@ packages:
   '@rushstack/ts-command-line@5.3.20':
     resolution: {integrity: sha512-hUnKANoseowG3nbyzi8nZx7L46T8bMZj0BLbbzEHUDwDrIsUHDXN2r7SwMODvh/52oHE0R0zr49MGfmpyxdgSg==}
     engines: {node: '>=20.9.0'}
+
+  '@secretlint/secretlint-rule-preset-recommend@12.0.0':
+    resolution: {integrity: sha512-B/udqfk9mShYI6zarpSlpXIgXvBj3VtRCG8Svm6EYerOViEFhDs6Yy9dm5rHB4ZgoP9Ru2fVn+jJGVvMs+yLXg==}
+    engines: {node: '>=20.0.0'}
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
@@ -2815,6 +2822,8 @@ snapshots:
       string-argv: 0.3.2
     transitivePeerDependencies:
       - '@types/node'
+
+  '@secretlint/secretlint-rule-preset-recommend@12.0.0': {}
 
   '@standard-schema/spec@1.1.0': {}
 

@@ -10,7 +10,6 @@ export { agentWriter } from './models/agents/agent-providers.js';
 export { chooseRuntime, detectHost, type Host } from './models/agents/choose-runtime.js';
 export { checkProviders } from './models/check-providers.js';
 export type * from './models/common/provider.js';
-export { redactKeys } from './models/common/redact-keys.js';
 export { type ConnectOptions, connectModels, type Models } from './models/connect-models.js';
 export { OpenRouterClient, type OpenRouterOptions } from './models/hosted/openrouter-client.js';
 export { PROVIDERS } from './models/providers.js';
@@ -24,8 +23,12 @@ export {
   openWorkspace,
   type WorkspaceOptions,
 } from './repository/git/git-workspace.js';
+export { placeFindings } from './repository/git/place-findings.js';
 export { type ChangeOptions, readChange } from './repository/git/read-change.js';
 export { runGit, tryGit } from './repository/git/run-git.js';
+export { hasMask, MASK } from './repository/secrets/mask.js';
+export { maskSecrets } from './repository/secrets/mask-secrets.js';
+export { withMasking } from './repository/secrets/with-masking.js';
 export { expandSkill, type SkillOptions } from './repository/worktree/expand-skill.js';
 export { worktreeEnv } from './repository/worktree/run-command.js';
 export {
@@ -39,3 +42,4 @@ export { readFindings } from './system/files/read-findings.js';
 export { readBytes, readText } from './system/files/read-text.js';
 export { replaceFile } from './system/files/replace-file.js';
 export { isSameFile, prepareFile, saveFile } from './system/files/save-file.js';
+export { redactKeys } from './system/redact-keys.js';

@@ -2,7 +2,7 @@ import { RefuteError } from '../errors.js';
 import { batchByFile } from '../evidence/batch-by-file.js';
 import { type ExamItem, type Examination, type Examined, examine } from '../evidence/examine.js';
 import type { DiffFile } from '../targets/diff/diff-file.js';
-import { planDiff } from '../targets/diff/plan-diff.js';
+import { planDiff } from '../targets/plan-diff.js';
 import { formatLocation, type Target } from '../targets/target.js';
 import { count } from '../text.js';
 import type { JudgedFinding } from './adversarialize-report.js';

@@ -1,5 +1,5 @@
 import type { Vote } from '../run/statements.js';
-import { isUnread } from '../targets/diff/diff-file.js';
+import { explainUnread, isUnread } from '../targets/diff/diff-file.js';
 import { formatLocation } from '../targets/target.js';
 import { count, oneLine } from '../text.js';
 import {
@@ -33,9 +33,6 @@ const TONES: Record<PanelReport['outcome'], Tone> = {
   skipped: 'quiet',
 };
 const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict', skipped: 'pass' } as const;
-const TOO_LARGE =
-  'The diff is too large to review whole. Raise the limit on parts or their size, or ignore some files.';
-const NOT_SHOWN = 'The diff names files without showing them. Make it with diff -ruN, or ignore them.';
 function describeVote({ status, severity, ruling }: Vote): string {
   // Beside a vote that holds, "major" would read as an objection.
   const showsSeverity = severity === 'minor' || status === 'refuted' || status === 'overruled';
@@ -149,7 +146,7 @@ export function panelView(report: PanelReport): FullView {
       ...results.flatMap(({ votes }) =>
         votes.map(({ error, ruling }) => (ruling?.errorCode ? ruling.rationale : error)),
       ),
-      ...omitted.filter(isUnread).map(({ reason }) => (reason === 'size' ? TOO_LARGE : NOT_SHOWN)),
+      ...explainUnread(omitted),
     ]),
     headline,
     head: speaksForItself ? [] : [headlineBlock(headline)],

@@ -2,7 +2,7 @@ import type { Workspace } from '../evidence/workspace.js';
 import type { Lens } from '../lenses.js';
 import type { Sandbox } from '../proof/sandbox.js';
 import type { RunOptions } from '../run/run.js';
-import type { DiffPlanOptions } from '../targets/diff/plan-diff.js';
+import type { DiffPlanOptions } from '../targets/plan-diff.js';
 import type { FindingSeverity, ReviewedFile, ReviewFinding } from './review-report.js';
 
 /** A finding that the team has decided to live with. It covers nothing more severe. */

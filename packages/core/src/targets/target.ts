@@ -20,6 +20,8 @@ export interface Target extends TargetSummary {
   text: string;
   /** For a diff: the changes in `text`, which citations are checked against. */
   changes?: DiffFile[];
+  /** For a diff: every file of the change, in any part or omitted, less what is withheld. */
+  wholeChange?: DiffFile[];
   /** For a diff: a short list of what else the change holds, which this part does not show. Untrusted. */
   unseen?: string;
 }

@@ -30,8 +30,8 @@ const UNREAD = {
   lfs: 'The change shows only Git LFS pointers for files that may be text. Check them by hand, or ignore them.',
   filtered:
     'Files that a git filter rewrites were not sent, since it may encrypt them. Stage them and review that, or ignore them.',
-  submodule:
-    'A submodule changed, and its code was not read. Fetch it and review from a checkout, or ignore it.',
+  submodule: 'A submodule has edits that the diff does not show. Review them inside it, or ignore it.',
+  'secret-name': 'Code is named like a file of credentials, so it was not sent. Rename it, or ignore it.',
   unreadable: 'Some files cannot be read. Check their permissions, or ignore them.',
 } as const;
 

@@ -1,6 +1,6 @@
 import { type ErrorCode, type NameSetting, oneLine, RefuteError } from '@refute/core';
 import type { ProcessResult } from '../../system/process/run-process.js';
-import { redactKeys } from '../common/redact-keys.js';
+import { redactKeys } from '../../system/redact-keys.js';
 import { AGENT_HELP, type Agent } from './agent.js';
 
 // The programs report failures in prose alone. The first match decides.

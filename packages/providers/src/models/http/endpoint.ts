@@ -1,5 +1,5 @@
 import { oneLine, RefuteError } from '@refute/core';
-import { redactKeys } from '../common/redact-keys.js';
+import { redactKeys } from '../../system/redact-keys.js';
 
 /** Where a provider is, and the key that it takes. */
 export interface Endpoint {

@@ -1,7 +1,7 @@
 import type { LLMReply } from '@refute/core';
+import { redactKeys } from '../../system/redact-keys.js';
 import { DEFAULT_OUTPUT_TOKENS } from '../common/output-tokens.js';
 import type { ConnectionRequest, ModelConnection, ProviderSettings } from '../common/provider.js';
-import { redactKeys } from '../common/redact-keys.js';
 import { adaptTo } from './adapt-to.js';
 import { assumedCapabilities, type Capabilities, withContextFor, withRoomFor } from './capabilities.js';
 import type { Dialect } from './dialect.js';

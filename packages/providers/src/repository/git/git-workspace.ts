@@ -1,9 +1,18 @@
 import { posix } from 'node:path';
-import { clip, RefuteError, type SearchMatch, type SourceFile, type Workspace } from '@refute/core';
+import {
+  blankOutputs,
+  clip,
+  isNotebook,
+  RefuteError,
+  type SearchMatch,
+  type SourceFile,
+  type Workspace,
+} from '@refute/core';
+import { maskSecrets } from '../secrets/mask-secrets.js';
 import { diskTree } from './disk-tree.js';
 import { type Content, type FileTree, readEach } from './file-tree.js';
 import { findRepository, type Repository, type RepositoryOptions } from './find-repository.js';
-import { locate, refusal, SECRET } from './locate.js';
+import { locate, refusal, SECRET, within } from './locate.js';
 import { findCommit } from './revisions.js';
 import { isPrivateKey } from './secret-path.js';
 import { looksBinary, sourceText } from './source-text.js';
@@ -18,6 +27,8 @@ const MAX_NAMES = 500;
 export interface GitWorkspace extends Workspace {
   /** The repository's top folder, with links resolved. */
   readonly root: string;
+  /** The folder that it was opened in, from the root. */
+  readonly folder?: string;
   /** Takes in files created since the first look-up. Contents are always read afresh. */
   refresh(): void;
 }
@@ -46,14 +57,16 @@ export async function openCommit(ref: string, options: WorkspaceOptions): Promis
 /** Serves a tree to a model: only text, and nothing secret. */
 export class TreeWorkspace implements GitWorkspace {
   readonly root: string;
+  readonly folder: string;
   private opened: Promise<FileTree> | undefined;
 
   constructor(
     private readonly repository: Repository,
     private readonly open: () => Promise<FileTree>,
-    readonly options: Pick<WorkspaceOptions, 'masked'> = {},
+    private readonly options: Pick<WorkspaceOptions, 'masked'> = {},
   ) {
     this.root = repository.git.cwd;
+    this.folder = within(this.root, repository.start) ?? '';
   }
 
   refresh(): void {
@@ -64,7 +77,7 @@ export class TreeWorkspace implements GitWorkspace {
     const tree = await this.tree();
     const path = locate(spelled, tree, this.repository.start);
     const [content = { problem: 'is a folder' }] = tree.folders.has(path) ? [] : await tree.read([path]);
-    return { path, text: await this.show(spelled, content) };
+    return { path, text: await this.show(path, await textOf(spelled, content)) };
   }
 
   async search(text: string, spelled = ''): Promise<SearchMatch[]> {
@@ -78,7 +91,9 @@ export class TreeWorkspace implements GitWorkspace {
     for await (const [path, content] of readEach(tree, [...new Set(candidates)])) {
       // A search shows nothing that a read would refuse.
       if (tryLocate(path, tree) !== path) continue;
-      const shown = await this.show(path, content).catch(() => '');
+      const source = await textOf(path, content).catch(() => '');
+      if (!source.includes(text)) continue;
+      const shown = await this.show(path, source);
       matches.push(...matchesIn({ path, text: shown }, text, MAX_MATCHES - matches.length));
       if (matches.length === MAX_MATCHES) break;
     }
@@ -100,18 +115,23 @@ export class TreeWorkspace implements GitWorkspace {
     return served;
   }
 
-  tree(): Promise<FileTree> {
+  private tree(): Promise<FileTree> {
     this.opened ??= this.open();
     return this.opened;
   }
 
-  private async show(path: string, content: Content): Promise<string> {
-    if ('problem' in content) throw refusal(path, content.problem);
-    const text = await sourceText(content.bytes);
-    if (looksBinary(text)) throw refusal(path, 'is a binary file');
-    if (isPrivateKey(text)) throw refusal(path, SECRET);
-    return text;
+  private async show(path: string, text: string): Promise<string> {
+    if (this.options.masked === false) return text;
+    return maskSecrets(isNotebook(path) ? blankOutputs(text) : text, this.repository.git.baseEnv);
   }
+}
+
+async function textOf(path: string, content: Content): Promise<string> {
+  if ('problem' in content) throw refusal(path, content.problem);
+  const text = await sourceText(content.bytes);
+  if (looksBinary(text)) throw refusal(path, 'is a binary file');
+  if (isPrivateKey(text)) throw refusal(path, SECRET);
+  return text;
 }
 
 function tryLocate(path: string, tree: FileTree): string | undefined {
@@ -124,7 +144,6 @@ function tryLocate(path: string, tree: FileTree): string | undefined {
 
 function matchesIn(file: SourceFile, text: string, limit: number): SearchMatch[] {
   const matches: SearchMatch[] = [];
-  if (!file.text.includes(text)) return matches;
   for (const [index, line] of file.text.split(/\r?\n/).entries()) {
     const column = line.indexOf(text);
     if (column < 0) continue;

@@ -1,4 +1,4 @@
-import { type DiffFile, oneLine, parseDiff } from '@refute/core';
+import { type DiffFile, parseDiff } from '@refute/core';
 import { reverseFile } from './apply-hunks.js';
 import type { Change, ChangeSpec, DiffSpec } from './change.js';
 import { once } from './compare.js';
@@ -11,6 +11,7 @@ import { belongsTo, patchedTree } from './patched-tree.js';
 import { resolveChange } from './resolve-change.js';
 import type { Sides } from './reveal-text.js';
 import { findCommit } from './revisions.js';
+import { screenChange } from './screen-change.js';
 import { storedTree } from './stored-tree.js';
 import { writeTree } from './write-tree.js';
 
@@ -30,7 +31,7 @@ export async function readChange(spec: ChangeSpec, options: ChangeOptions): Prom
     options.onNotice,
   );
   const exclude = await diffExclusions(files, { ...options, cwd: trusted && options.cwd, base: trusted });
-  const change = { files: await prepare(files, options), exclude, title, branch, base };
+  const change = { files: await screenChange(files, sides, options), exclude, title, branch, base };
   return repository ? { ...change, ...accessTo(repository, sides) } : change;
 }
 
@@ -48,7 +49,7 @@ async function readDiff(
   const sides = repository && (await sidesOfDiff(files, spec, repository));
   const base = sides && spec.base ? await findCommit(spec.base, repository.git) : undefined;
   const exclude = await diffExclusions(files, { ...options, cwd: sides && options.cwd, base });
-  const change = { files: await prepare(files, options), exclude, title: 'the diff' };
+  const change = { files: await screenChange(files, sides, options), exclude, title: 'the diff' };
   return sides ? { ...change, ...accessTo(repository, sides) } : change;
 }
 
@@ -77,13 +78,4 @@ function accessTo(
     workspace: new TreeWorkspace(repository, sides.after),
     writeFiles: async (side, dir) => writeTree(await sides[side](), dir),
   };
-}
-
-async function prepare(files: DiffFile[], { onNotice }: ChangeOptions): Promise<DiffFile[]> {
-  const secret = files.filter(({ hidden }) => hidden === 'secret').map(({ path }) => path);
-  if (secret.length)
-    onNotice?.(
-      `Not reviewed, being untracked files that may hold secrets: ${oneLine(secret.join(', '), 1000)}`,
-    );
-  return files;
 }

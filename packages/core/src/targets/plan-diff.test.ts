@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { hunkLines, parseDiff, planDiff } from '../../index.js';
+import { hunkLines, parseDiff, planDiff } from '../index.js';
 
 function fileDiff(path, rows = ['-old', '+new']) {
   const span = (other) => rows.filter((row) => row[0] !== other).length;

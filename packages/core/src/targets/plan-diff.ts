@@ -1,11 +1,11 @@
-import { count, oneLine } from '../../text.js';
-import { inputError, sizeOf } from '../input-text.js';
-import type { Target } from '../target.js';
-import type { DiffFile, FileStat, OmittedFile } from './diff-file.js';
-import { formatFile } from './format-diff.js';
-import { parseDiff } from './parse-diff.js';
-import { reasonFromPath } from './path-rules.js';
-import { splitFile } from './split-file.js';
+import { count, oneLine } from '../text.js';
+import type { DiffFile, FileStat, OmittedFile } from './diff/diff-file.js';
+import { formatFile } from './diff/format-diff.js';
+import { parseDiff } from './diff/parse-diff.js';
+import { reasonToDrop, screenFile } from './diff/screen-file.js';
+import { splitFile } from './diff/split-file.js';
+import { inputError, sizeOf } from './input-text.js';
+import type { Target } from './target.js';
 
 export interface DiffPlanOptions {
   /** The most bytes of diff in one part. Default 200,000. */
@@ -62,8 +62,10 @@ export function planDiff(diff: string | DiffFile[], options: DiffPlanOptions = {
 
   // Large files go last, so that one of them cannot crowd out all the others.
   const large: DiffFile[] = [];
-  for (const file of typeof diff === 'string' ? parseDiff(diff) : diff) {
+  const wholeChange = (typeof diff === 'string' ? parseDiff(diff) : diff).map(screenFile);
+  for (const file of wholeChange) {
     const reason = exclude?.(file.path) ?? reasonToDrop(file);
+    if (!reason && file.incomplete) omitted.push({ ...statOf(file), reason: file.incomplete });
     const text = reason ? '' : formatFile(file);
     const bytes = sizeOf(text);
     if (bytes > maxBytes) large.push(file);
@@ -82,7 +84,7 @@ export function planDiff(diff: string | DiffFile[], options: DiffPlanOptions = {
   }
 
   const targets = parts.map((part, index) => {
-    const target = toTarget(part.changes, part.text);
+    const target = { ...toTarget(part.changes, part.text), wholeChange };
     const unseen = listUnseen(part, parts, omitted);
     if (parts.length > 1) target.title += ` (part ${index + 1} of ${parts.length})`;
     return unseen ? { ...target, unseen } : target;
@@ -90,15 +92,10 @@ export function planDiff(diff: string | DiffFile[], options: DiffPlanOptions = {
   return { targets, omitted };
 }
 
-/** A whole diff as one target, with nothing dropped and no limit on its size. */
+/** A whole diff as one target, with no limit on its size. Only secret files and notebooks' outputs are left out. */
 export function diffTarget(diff: string): Target {
-  const files = parseDiff(diff);
+  const files = parseDiff(diff).map(screenFile);
   return toTarget(files, files.map(formatFile).join(''));
-}
-
-function reasonToDrop({ path, oldPath = path, hidden }: DiffFile): OmittedFile['reason'] | undefined {
-  // Moving source into `vendor/` must not take it out of review.
-  return hidden ?? (reasonFromPath(oldPath) && reasonFromPath(path));
 }
 
 function statOf({ path, added, removed }: FileStat): FileStat {
