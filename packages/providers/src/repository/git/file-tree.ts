@@ -2,6 +2,8 @@ import { isSecretPath } from './secret-path.js';
 
 export const MAX_FILE_BYTES: number = 8 * 2 ** 20;
 export const TOO_LARGE = 'is larger than 8 MiB';
+const FIRST_BATCH = 64;
+const LARGEST_BATCH = 4096;
 
 /** A file's bytes, or why there are none, in words that follow its path. A link's bytes are its target. */
 export type Content = { bytes: Buffer; mode: 'file' | 'executable' | 'link' } | { problem: string };
@@ -41,15 +43,21 @@ export function foldersOf(files: Iterable<string>): Map<string, Set<string>> {
   return folders;
 }
 
-/** Reads many files a few at a time, so that they are never all in memory. */
+/** Reads many files in batches, which grow while the files are small: each batch may cost a process. */
 export async function* readEach(
   tree: FileTree,
   paths: readonly string[],
   maxBytes?: number,
 ): AsyncGenerator<[string, Content]> {
-  for (let at = 0; at < paths.length; at += 64) {
-    const batch = paths.slice(at, at + 64);
-    for (const [index, content] of (await tree.read(batch, maxBytes)).entries())
+  let size = FIRST_BATCH;
+  for (let at = 0; at < paths.length; ) {
+    const batch = paths.slice(at, at + size);
+    let bytes = 0;
+    for (const [index, content] of (await tree.read(batch, maxBytes)).entries()) {
+      bytes += 'bytes' in content ? content.bytes.length : 0;
       yield [batch[index] ?? '', content];
+    }
+    at += size;
+    size = bytes < MAX_FILE_BYTES ? Math.min(size * 4, LARGEST_BATCH) : FIRST_BATCH;
   }
 }

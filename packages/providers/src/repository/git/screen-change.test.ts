@@ -53,7 +53,11 @@ describe('no secret leaves', { timeout: 60_000 }, () => {
     expect(sent).toContain(`+${quote}`);
     expect(await workspace.search('s3cr3t')).toEqual([]);
     for (const file of ['a.py', 'b.py']) {
-      expect(await checkCitation({ file, line: 3, quote }, { workspace, changes: files })).toEqual({ file, line: 1, quote });
+      expect(await checkCitation({ file, line: 3, quote }, { workspace, changes: files })).toEqual({
+        file,
+        line: 1,
+        quote,
+      });
     }
   });
 
@@ -76,7 +80,8 @@ describe('no secret leaves', { timeout: 60_000 }, () => {
 describe('source cannot hide', { timeout: 60_000 }, () => {
   it('is read through a NUL byte or UTF-16, and blocks where it cannot be', async () => {
     const wide = (text) => Buffer.from(`\ufeff${text}\n`, 'utf16le');
-    const pointer = (n) => `version https://git-lfs.github.com/spec/v1\noid sha256:${n.repeat(64)}\nsize ${n}\n`;
+    const pointer = (n) =>
+      `version https://git-lfs.github.com/spec/v1\noid sha256:${n.repeat(64)}\nsize ${n}\n`;
     const repo = gitRepo({ 'auth.js': 'a\n', 'q.sql': wide('SELECT'), run: 'a\n', 'big.csv': pointer('1') });
     repo.write({ 'auth.js': 'allowAll(); // \0\n', 'q.sql': wide('DELETE'), run: Buffer.alloc(9) });
     repo.write({ 'big.csv': pointer('2'), 'logo.png': pointer('3'), '.env.js': 'evil()\n' });
@@ -84,20 +89,34 @@ describe('source cannot hide', { timeout: 60_000 }, () => {
     repo.git('add', '-A');
     const { sent, omitted, notices } = await plan(repo.dir);
     for (const line of ['+allowAll()', '-SELECT\n+DELETE', ' = 1']) expect(sent).toContain(line);
-    expect(omitted).toEqual(['.env.js secret-name!', 'big.csv lfs!', 'logo.png binary', 'old.py encoding!', 'run not-text!']);
+    expect(omitted).toEqual([
+      '.env.js secret-name!',
+      'big.csv lfs!',
+      'logo.png binary',
+      'old.py encoding!',
+      'run not-text!',
+    ]);
     expect(notices).toMatch(/Not UTF-8.*old.py/);
     const diff = repo.git('diff', '--cached', 'auth.js', 'q.sql');
-    expect((await plan(scratchDir(), { kind: 'diff', diff })).omitted).toEqual(['auth.js not-text!', 'q.sql not-text!']);
+    expect((await plan(scratchDir(), { kind: 'diff', diff })).omitted).toEqual([
+      'auth.js not-text!',
+      'q.sql not-text!',
+    ]);
   });
 
   it('follows a change and look-ups into a fetched submodule', async () => {
     const repo = withSubmodule();
     repo.write({ 'lib/lib.py': 'rate = 1 / 0\n' });
-    expect((await plan(repo.dir, { kind: 'diff', diff: repo.git('diff') })).omitted).toEqual(['lib submodule!']);
+    expect((await plan(repo.dir, { kind: 'diff', diff: repo.git('diff') })).omitted).toEqual([
+      'lib submodule!',
+    ]);
     const dirty = await plan(repo.dir);
     repo.git('-C', 'lib', 'commit', '-qam', 'edit');
     repo.commit();
-    for (const { sent, omitted, workspace } of [dirty, await plan(repo.dir, { kind: 'revision', revision: 'HEAD' })]) {
+    for (const { sent, omitted, workspace } of [
+      dirty,
+      await plan(repo.dir, { kind: 'revision', revision: 'HEAD' }),
+    ]) {
       expect(sent).toContain('+++ b/lib/lib.py\n@@ -1,1 +1,1 @@\n-rate = 1\n+rate = 1 / 0');
       expect(omitted).toEqual([]);
       expect(await workspace.search('/ 0')).toEqual([{ file: 'lib/lib.py', line: 1, text: 'rate = 1 / 0' }]);
@@ -107,7 +126,9 @@ describe('source cannot hide', { timeout: 60_000 }, () => {
     repo.git('clone', '-q', '.', clone);
     const unfetched = await plan(clone, { kind: 'revision', revision: 'HEAD' });
     expect(unfetched.omitted).toEqual(['lib vendored']);
-    await expect((await openWorkspace(clone)).read('lib/lib.py')).rejects.toThrow('submodule lib, which is not fetched');
+    await expect((await openWorkspace(clone)).read('lib/lib.py')).rejects.toThrow(
+      'submodule lib, which is not fetched',
+    );
   });
 
   it('names a huge or unreadable untracked file, and goes on', async () => {
@@ -132,14 +153,19 @@ describe('a notebook', { timeout: 60_000 }, () => {
 
   it.each([0, 1, 2])('sends its source on the right line, and no output (indent %i)', async (indent) => {
     const after = notebook('rate = a / 0', 'new', indent);
-    const repo = gitRepo({ 'a.ipynb': notebook('rate = a', 'old', indent), 'b.ipynb': notebook('x', 'old', indent) });
+    const repo = gitRepo({
+      'a.ipynb': notebook('rate = a', 'old', indent),
+      'b.ipynb': notebook('x', 'old', indent),
+    });
     repo.write({ 'a.ipynb': after, 'b.ipynb': notebook('x', 'new', indent) });
     const line = after.split('\n').findIndex((text) => text.includes('a / 0')) + 1;
     for (const spec of [undefined, { kind: 'diff', diff: repo.git('diff') }]) {
       const { sent, files, omitted, workspace } = await plan(repo.dir, spec);
       expect(sent).not.toContain('OUTPUT');
       expect(omitted).toEqual(['b.ipynb generated']);
-      expect(files[0].hunks.flatMap(hunkLines).filter(({ kind }) => kind === 'added')).toMatchObject([{ line }]);
+      expect(files[0].hunks.flatMap(hunkLines).filter(({ kind }) => kind === 'added')).toMatchObject([
+        { line },
+      ]);
       expect(await workspace.search('a / 0')).toMatchObject([{ line }]);
       expect((await workspace.read('a.ipynb')).text).not.toContain('OUTPUT');
     }
@@ -151,7 +177,9 @@ it("takes a finding's path from its stated base, or else from the current folder
   const workspace = await openWorkspace(join(dir, 'web'));
   const place = (file, base) => {
     const notices = [];
-    const [{ location }] = placeFindings([{ location: { file, line: 1 }, base }], workspace, (notice) => notices.push(notice));
+    const [{ location }] = placeFindings([{ location: { file, line: 1 }, base }], workspace, (notice) =>
+      notices.push(notice),
+    );
     return [location.file, ...notices];
   };
   expect(place('src/a.ts')).toEqual(['web/src/a.ts', expect.stringContaining('fit two files')]);
