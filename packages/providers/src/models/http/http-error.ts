@@ -6,7 +6,7 @@ const OVERFLOW =
 export const WRONG_PATH =
   /(unexpected|unknown|invalid|no such) (endpoint|route|path|(request )?url)|cannot POST/i;
 
-/** A server's account of why it gave no reply, whichever of the many shapes it came in. */
+/** An error response, read from any of the shapes that servers give it. */
 export class HttpError {
   /** The HTTP status, or the one that an error inside a 200 stands for. */
   readonly status: number;
@@ -16,7 +16,7 @@ export class HttpError {
   /** The message, then its codes, types and the parameter that it names: what patterns are matched against. */
   readonly words: string;
   readonly retryAfterMs: number | undefined;
-  /** The server's own word on whether to try again. */
+  /** The `x-should-retry` header. */
   readonly shouldRetry: boolean | undefined;
 
   constructor(status: number, body: unknown, headers: Headers = {}) {

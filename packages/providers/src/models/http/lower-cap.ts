@@ -48,8 +48,9 @@ function roomLeft(refused: number, error: HttpError): number | undefined {
   const objects =
     (NAMES_CAP.test(error.words) || DESCRIBES_CAP.test(error.words)) && TOO_LARGE.test(error.message);
   if (!objects || error.isInvalidRequest) return undefined;
-  // A rate limit that states nothing below the cap passes with time.
-  return limitIn(error, refused) ?? (error.status === 429 ? undefined : halve(refused));
+  // A refusal that passes with time is waited for, unless it states a limit below the cap.
+  const passes = error.status === 429 || error.retryAfterMs !== undefined;
+  return limitIn(error, refused) ?? (passes ? undefined : halve(refused));
 }
 
 /** The model's own limit, for a cap that was refused as too large: the one stated, or else half. */

@@ -22,7 +22,7 @@ export interface Completion {
 
 type Listeners = Pick<ConnectionRequest, 'onText' | 'onBegin'>;
 
-/** Goes by what the server sent, not by what was asked: some answer a streamed request in one part. */
+/** Goes by what the server sent, not by what was asked: some answer a streamed request all at once. */
 export async function readResponse(
   { statusCode, headers, body }: HttpResponse,
   dialect: Dialect,

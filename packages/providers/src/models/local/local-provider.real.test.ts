@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { NULLABLE_SCHEMA } from '#testing/model-calls.js';
 import { localEnv, smallestModel } from '#testing/real-model.js';
 import { scratchDir } from '#testing/scratch.js';
 import { localProvider } from './local-provider.js';
@@ -66,6 +67,14 @@ it('holds a reply to enums, alternatives, list lengths and the range of confiden
     expect(confidence).toBeLessThanOrEqual(1);
     expect(place === null || Number.isInteger(place.line)).toBe(true);
   }
+});
+
+it('holds a reply to nullable strings, enums and objects', async () => {
+  const { text } = await model.complete(request('Be brief.', NULLABLE_SCHEMA.schema));
+  const reply = JSON.parse(text);
+  expect(Object.keys(reply)).toEqual(NULLABLE_SCHEMA.schema.required);
+  expect(['a', 'b', null]).toContain(reply.sameAs);
+  expect(reply.title === null || typeof reply.title === 'string').toBe(true);
 });
 
 it('evaluates a shared prefix once, and a conversation once', async () => {
