@@ -12,7 +12,7 @@ import { type FullView, field, headlineBlock, type ReportEntry } from './view/vi
 
 export interface DryRunReport extends RunSummary {
   schemaVersion: 1;
-  command: 'panel' | 'verify' | 'spar' | 'adversarialize';
+  command: 'panel' | 'verify' | 'spar' | 'adversarialize' | 'review';
   outcome: 'skipped';
   results: Array<{ target: TargetSummary }>;
   omitted: OmittedFile[];

@@ -37,14 +37,17 @@ export { standingObjections } from './panel/vote.js';
 export { parseFindings } from './parse-findings.js';
 export { parseReport } from './parse-report.js';
 export type { Proof, ProofEvent } from './proof/proof.js';
+export { describeProof } from './proof/proof-view.js';
 export type { Probe, ProbeRun, ProbeSide, Sandbox, SourceFix } from './proof/sandbox.js';
 export { type Report, standingFindings, viewReport } from './protocols.js';
 export { type ReportFormat, renderJson, renderReport } from './render-report.js';
+export { applyDismissals } from './review/conclude.js';
+export { dismissalOf } from './review/dismissals.js';
+export { parseMemory, rememberReview } from './review/memory.js';
+export { REVIEW_LENSES } from './review/review-lenses.js';
 export type { Dismissal, ReviewMemory, ReviewOptions } from './review/review-options.js';
 export {
-  FINDING_SEVERITIES,
   FINDING_STATUSES,
-  type FindingSeverity,
   type FindingStatus,
   failsReview,
   findingStands,
@@ -55,10 +58,13 @@ export {
   type ReviewReport,
   type UnheardObjection,
 } from './review/review-report.js';
+export { reviewNeedsModel, runReview } from './review/run-review.js';
+export { type ReviewerOptions, runReviewer } from './review/run-reviewer.js';
 export type { RunEvent, Tally } from './run/events.js';
 export { mapConcurrently } from './run/map-concurrently.js';
 export type { RunOptions } from './run/run.js';
 export type { Lookup, Ruling, Severity, Vote } from './run/statements.js';
+export { FINDING_SEVERITIES, type FindingSeverity } from './run/statements.js';
 export type { RunSummary } from './run-summary.js';
 export type { SparRole } from './spar/case.js';
 export { assumeUpheld, runSpar, type SparOptions } from './spar/run-spar.js';

@@ -1,6 +1,7 @@
 import { RefuteError } from './errors.js';
 import { isObject, tryParseJson } from './json.js';
 import { type Report, viewReport } from './protocols.js';
+import { isWholeFinding } from './review/memory.js';
 import { renderMarkdown } from './view/render-markdown.js';
 import { viewBlocks } from './view/view.js';
 
@@ -19,6 +20,8 @@ function requireViewable(report: Report): void {
         ...(ruling ? [ruling.verdict, ruling.rationale] : []),
       ]),
   ];
+  const findings = report.command === 'review' && !('estimate' in report) ? report.findings : [];
+  if (!findings.every(isWholeFinding)) throw new TypeError('A finding is damaged.');
   if (texts.some((text) => typeof text !== 'string')) throw new TypeError('A text is missing.');
 }
 

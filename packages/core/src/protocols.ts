@@ -6,6 +6,9 @@ import { type DryRunReport, dryRunView } from './dry-run.js';
 import { type PanelReport, type PanelResult, panelStanding } from './panel/panel-report.js';
 import { panelSarif } from './panel/panel-sarif.js';
 import { panelView } from './panel/panel-view.js';
+import type { ReviewEvent, ReviewReport } from './review/review-report.js';
+import { reviewSarif, reviewStanding } from './review/review-sarif.js';
+import { reviewView } from './review/review-view.js';
 import { type SparReport, sparStanding } from './spar/spar-report.js';
 import { sparSarif } from './spar/spar-sarif.js';
 import { sparView } from './spar/spar-view.js';
@@ -22,12 +25,14 @@ declare module './run/events.js' {
     verify: { report: VerifyReport; result: VerifiedFinding; event: never };
     spar: { report: SparReport; result: SparReport['findings' | 'pruned'][number]; event: never };
     adversarialize: { report: AdversarializeReport; result: AdversarializeReport; event: never };
+    review: { report: ReviewReport; result: ReviewReport; event: ReviewEvent };
     dryRun: { report: DryRunReport; result: never; event: never };
   }
 }
 
 /** What a protocol returns: plain JSON, which can be saved and shown later. */
-export type Report = PanelReport | VerifyReport | SparReport | AdversarializeReport | DryRunReport;
+export type Report =
+  PanelReport | VerifyReport | SparReport | AdversarializeReport | DryRunReport | ReviewReport;
 
 interface Protocol<R> {
   view(report: R): FullView;
@@ -40,6 +45,7 @@ interface Protocol<R> {
 type Finished = Exclude<Report, DryRunReport>;
 
 const PROTOCOLS: { [R in Finished as R['command']]: Protocol<R> } = {
+  review: { view: reviewView, sarif: reviewSarif, standing: reviewStanding },
   panel: { view: panelView, sarif: panelSarif, standing: panelStanding },
   verify: { view: verifyView, sarif: verifySarif, standing: verifyStanding, annotatesInput: true },
   spar: { view: sparView, sarif: sparSarif, standing: sparStanding, annotatesInput: true },

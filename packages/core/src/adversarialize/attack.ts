@@ -1,5 +1,5 @@
+import { hunt } from '../evidence/hunt.js';
 import { inquiryInstructions } from '../evidence/inquiry-prompt.js';
-import { investigate } from '../evidence/investigate.js';
 import { LOOKUPS_SCHEMA, readLookups } from '../evidence/lookups.js';
 import { choiceOf, isObject, lineOf, textOf } from '../json.js';
 import { fence } from '../llm/fence.js';
@@ -67,7 +67,7 @@ export function presentWork({ report: { task, worker, checks, omitted } }: Conte
 /** The adversary has look-ups and no edits. It rejects unless it gives a final answer. */
 export async function attack(context: Context, part?: Target): Promise<Fault[]> {
   const { workspace } = context.worktree;
-  const { findings } = await investigate(context.run, speakerOf(context, 'adversary'), {
+  const { placed, error } = await hunt(context.run, speakerOf(context, 'adversary'), {
     messages: [
       { role: 'system', content: inquiryInstructions(BRIEF, SHAPE, { workspace }) },
       { role: 'user', content: presentWork(context, part) },
@@ -75,11 +75,11 @@ export async function attack(context: Context, part?: Target): Promise<Fault[]> 
     format: FINDINGS,
     workspace,
     onCap: () => note(context, 'The adversary reached its cap of look-ups.'),
-    async check(reply) {
-      if (reply.findings.length === 0 && reply.lookups.length > 0)
-        throw unusable('it asks for more look-ups; send "lookups": [] with the final findings');
-      return reply;
-    },
+    flawsOf: ({ findings }) => findings,
+    titleOf: ({ problem }) => problem,
+    // What a task leaves undone has no code to quote.
+    place: async (fault) => fault,
   });
-  return [...new Map(findings.map((fault) => [JSON.stringify(fault), fault])).values()];
+  if (error) throw error;
+  return [...new Map(placed.map((fault) => [JSON.stringify(fault), fault])).values()];
 }

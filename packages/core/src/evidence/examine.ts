@@ -3,27 +3,28 @@ import type { Message, Speaker } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
 import type { Run } from '../run/run.js';
 import type { Ruling } from '../run/statements.js';
-import { CITATION_SHAPE, checkCitation, type Evidence, hasCode } from './citation.js';
+import { type Allowance, MAX_LOOKUPS_READ } from './allowance.js';
+import { CITATION_SHAPE, hasCode } from './citation.js';
 import { type Excerpt, excerptAt, type Pointer } from './excerpt.js';
 import { inquiryInstructions, presentItems } from './inquiry-prompt.js';
 import { investigate } from './investigate.js';
-import { LEADS_RULE, type Lead, type RulingsReply, rulingsFormat } from './rulings.js';
+import { RulingCollector, type RulingRules } from './ruling-collector.js';
+import { LEADS_RULE, type Lead, type RulingDetails, rulingsFormat } from './rulings.js';
 
 /** An objection, a finding or a lead. Its text is untrusted. */
 export interface ExamItem extends Pointer {
   id: string;
 }
 
-export interface Examination {
+export interface Examination extends RulingRules {
   speaker: Speaker;
   /** What the items are, and when to uphold or overrule one. */
   brief: string;
   /** What the items are about, already fenced. */
   subject?: string;
-  evidence: Evidence;
-  /** Verdicts that count only with a checked citation; without one the item is unresolved. */
-  needsCitation: ReadonlyArray<Ruling['verdict']>;
-  wantsLeads?: boolean;
+  /** Asks for each ruling's details. `sameAs` may name an item, or one of these ids, which the subject explains. */
+  twinIds?: readonly string[];
+  allowance?: Allowance;
   /** Called when the examiner has spent its turns of look-ups. */
   onCap?: () => void;
 }
@@ -31,6 +32,7 @@ export interface Examination {
 export interface Examined<I> {
   item: I;
   ruling: Ruling;
+  details: RulingDetails;
   /** Whether the model said anything of it. */
   heard: boolean;
   /** Why the item's place could not be read. */
@@ -42,6 +44,9 @@ export interface ExamResult<I> {
   examined: Array<Examined<I>>;
   leads: Lead[];
 }
+
+const DETAILS_SHAPE =
+  ', "fix": text or null, "replacement": text or null, "sameAs": an id or null, "severity": "fatal"|"major"|"minor"';
 
 const SKIPPED: Ruling = {
   verdict: 'unresolved',
@@ -59,60 +64,16 @@ function failed({ code, message }: RefuteError): Ruling {
 }
 
 function examinerMessages(
-  { brief, subject, evidence, wantsLeads }: Examination,
+  { brief, subject, evidence, wantsLeads, twinIds, allowance }: Examination,
   items: readonly ExamItem[],
   excerpts: ReadonlyArray<Excerpt | undefined>,
 ): Message[] {
-  const ruling = `{"id", "rationale": brief, "verdict": "upheld"|"overruled"|"unresolved", "citation": ${hasCode(evidence) ? CITATION_SHAPE : 'null'}}`;
+  const ruling = `{"id", "rationale": brief, "verdict": "upheld"|"overruled"|"unresolved", "citation": ${hasCode(evidence) ? CITATION_SHAPE : 'null'}${twinIds ? DETAILS_SHAPE : ''}}`;
   const shape = `{"lookups": [], "rulings": [one for every item: ${ruling}], "leads": []}${wantsLeads ? `\n${LEADS_RULE}` : ''}`;
   return [
-    { role: 'system', content: inquiryInstructions(brief, shape, evidence) },
+    { role: 'system', content: inquiryInstructions(brief, shape, evidence, allowance) },
     { role: 'user', content: `${subject ? `${subject}\n\n` : ''}${presentItems(items, excerpts)}` },
   ];
-}
-
-/** Collects one conversation's rulings as they come, so that a failed repair loses none. */
-class RulingCollector {
-  readonly rulings = new Map<string, Ruling>();
-  readonly leads = new Map<string, Lead>();
-  readonly #unproven = new Set<string>();
-  readonly #examination: Examination;
-
-  constructor(examination: Examination) {
-    this.#examination = examination;
-  }
-
-  async record({ rulings, leads }: RulingsReply): Promise<void> {
-    const { evidence, needsCitation, wantsLeads } = this.#examination;
-    for (const { id, verdict, rationale, citation: claimed } of rulings) {
-      const citation = await checkCitation(claimed, evidence, { afterChange: verdict === 'overruled' });
-      if (citation || !needsCitation.includes(verdict)) {
-        this.#unproven.delete(id);
-        this.rulings.set(id, { verdict, rationale, citation });
-        continue;
-      }
-      this.#unproven.add(id);
-      const lack = claimed ? 'the code that it quoted is not there' : 'it cited no code';
-      this.rulings.set(id, {
-        verdict: 'unresolved',
-        rationale: `The examiner would have ${verdict} it, but ${lack}: ${rationale}`,
-        citation: null,
-      });
-    }
-    if (wantsLeads) for (const lead of leads) this.leads.set(lead.title, lead);
-  }
-
-  /** What a repair turn could mend. */
-  shortcomings(ids: readonly string[]): string {
-    const skipped = ids.filter((id) => !this.rulings.has(id));
-    return [
-      skipped.length > 0 && `there is no ruling on ${skipped.join(', ')}`,
-      this.#unproven.size > 0 &&
-        `the ruling on ${[...this.#unproven].join(', ')} needs a citation whose quote is in the named file as it now stands; copy one exactly, or rule "unresolved"`,
-    ]
-      .filter(Boolean)
-      .join(', and ');
-  }
 }
 
 /** One neutral conversation that rules on a list of items. It never rejects: a failure leaves them unresolved. */
@@ -122,6 +83,7 @@ export async function examine<I extends ExamItem>(
   examination: Examination,
 ): Promise<ExamResult<I>> {
   const { workspace } = examination.evidence;
+  const { twinIds, allowance } = examination;
   const ids = items.map(({ id }) => id);
   const excerpts = await Promise.all(items.map((item) => workspace && excerptAt(workspace, item)));
   const collector = new RulingCollector(examination);
@@ -131,7 +93,12 @@ export async function examine<I extends ExamItem>(
   try {
     await investigate(run, examination.speaker, {
       messages: examinerMessages(examination, items, excerpts),
-      format: rulingsFormat(ids),
+      format: rulingsFormat(
+        ids,
+        twinIds && [...new Set([...ids, ...twinIds])],
+        allowance && MAX_LOOKUPS_READ,
+      ),
+      allowance,
       workspace,
       onCap: examination.onCap,
       onInterim: (reply) => collector.record(reply),
@@ -159,7 +126,8 @@ export async function examine<I extends ExamItem>(
     const given = collector.rulings.get(item.id);
     const isSettled = hasConcluded && given && given.verdict !== 'unresolved' && failure?.code !== 'pending';
     const ruling = failure && !isSettled ? failed(failure) : (given ?? SKIPPED);
-    return { item, ruling, heard: ruling === given, placeProblem: excerpts[index]?.problem };
+    const details = (ruling === given && collector.details.get(item.id)) || {};
+    return { item, ruling, details, heard: ruling === given, placeProblem: excerpts[index]?.problem };
   });
   return { examined, leads: [...collector.leads.values()] };
 }

@@ -5,7 +5,7 @@ export interface NumberedLine {
 
 const MIN_QUOTE_LENGTH = 8;
 /** What a model may copy along with a line: a diff marker, or the line number of an excerpt. */
-const LINE_PREFIX = /^[ \t]*(?:\d+\||[+-])/gm;
+const LINE_PREFIX = /^[ \t]*(?:[+-]?\d+\||-\||[+-])/gm;
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, '');
 

@@ -11,15 +11,22 @@ import type { Workspace } from './workspace.js';
 const MAX_LOOKUPS_A_TURN = 6;
 const MAX_READ_LINES = 200;
 const MAX_RESULT_LENGTH = 12_000;
+/** A workspace stops at these, so that many may not be all. */
+const MAX_MATCHES = 50;
+const MAX_NAMES = 500;
+/** Leaves room in a result for its first and last lines. */
+const MAX_ROWS_LENGTH = 10_500;
 
 export const LOOKUPS_SCHEMA: JsonSchema = arrayOf(
   objectOf({ action: enumOf(ACTIONS), path: STRING, query: STRING, line: INTEGER }),
 );
 
-export const LOOKUPS_GUIDE = `To see more of the repository, reply with up to ${MAX_LOOKUPS_A_TURN} "lookups", each {"action", "path", "query", "line"}: "read" gives ${MAX_READ_LINES} lines of path from line; "search" finds the literal query under path ("" for everywhere); "list" names a folder's files. You get the results and another turn. Send "lookups": [] with your final answer.`;
+export const lookupsGuide = (perTurn: number): string =>
+  `To see more of the repository, reply with up to ${perTurn} "lookups", each {"action", "path", "query", "line"}: "read" gives ${MAX_READ_LINES} lines of path from line; "search" finds the literal query under path ("" for everywhere); "list" names a folder's files. You get the results and another turn. Send "lookups": [] with your final answer.`;
+export const LOOKUPS_GUIDE: string = lookupsGuide(MAX_LOOKUPS_A_TURN);
 export const NO_LOOKUPS_GUIDE = 'There is no repository to look in: send "lookups": [].';
 
-export function readLookups(value: unknown): Lookup[] {
+export function readLookups(value: unknown, max: number = MAX_LOOKUPS_A_TURN): Lookup[] {
   return objectsOf(value)
     .flatMap((entry): Lookup[] => {
       const action = choiceOf(entry.action, ACTIONS);
@@ -28,7 +35,7 @@ export function readLookups(value: unknown): Lookup[] {
         { action, path: textOf(entry.path), query: textOf(entry.query), line: lineOf(entry.line) ?? 1 },
       ];
     })
-    .slice(0, MAX_LOOKUPS_A_TURN);
+    .slice(0, max);
 }
 
 export function describeLookup({ action, path, query, line }: Lookup): string {
@@ -36,12 +43,24 @@ export function describeLookup({ action, path, query, line }: Lookup): string {
   return `${action} ${path || '.'}${action === 'read' && line > 1 ? ` from line ${line}` : ''}`;
 }
 
+/** As many rows as fit, and a last line if there may be more: a model takes a silent cut for the whole truth. */
+function listRows(rows: readonly string[], limit: number, cure: string): string {
+  let length = 0;
+  const shown = rows.filter((row) => {
+    length += row.length + 1;
+    return length <= MAX_ROWS_LENGTH;
+  });
+  const isCut = shown.length < rows.length || rows.length >= limit;
+  return [...shown, ...(isCut ? [`(Cut after ${shown.length}: there may be more. ${cure})`] : [])].join('\n');
+}
+
 async function lookUp(workspace: Workspace, { action, path, query, line }: Lookup): Promise<string> {
-  if (action === 'list') return (await workspace.list(path)).join('\n');
+  if (action === 'list') return listRows(await workspace.list(path), MAX_NAMES, 'Search instead.');
   if (action === 'search') {
     if (!query) return 'A search needs a query.';
     const matches = await workspace.search(query, path || undefined);
-    return matches.map((match) => `${match.file}:${match.line}: ${match.text}`).join('\n');
+    const rows = matches.map((match) => `${match.file}:${match.line}: ${match.text}`);
+    return listRows(rows, MAX_MATCHES, 'Narrow the query or the path.');
   }
   const source = await workspace.read(path);
   return showLines(source.path, numberLines(source.text), line, line + MAX_READ_LINES - 1);

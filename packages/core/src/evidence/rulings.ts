@@ -1,8 +1,9 @@
 import { choiceOf, type JsonObject, objectsOf, textOf } from '../json.js';
+import type { JsonSchema } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
-import { arrayOf, enumOf, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
+import { arrayOf, enumOf, nullable, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
 import type { Ruling } from '../run/statements.js';
-import { type Lookup, VERDICTS } from '../run/statements.js';
+import { FINDING_SEVERITIES, type FindingSeverity, type Lookup, VERDICTS } from '../run/statements.js';
 import type { Citation } from '../targets/citation.js';
 import { CITATION_SCHEMA, readCitation } from './citation.js';
 import { LOOKUPS_SCHEMA, readLookups } from './lookups.js';
@@ -16,9 +17,18 @@ export interface Lead {
   citation: Citation | null;
 }
 
+/** What an examiner of a review adds to a ruling. */
+export interface RulingDetails {
+  fix?: string;
+  replacement?: string;
+  /** The id of an item or a finding with the same cause. */
+  sameAs?: string;
+  severity?: FindingSeverity;
+}
+
 export interface RulingsReply {
   lookups: Lookup[];
-  rulings: Array<Ruling & { id: string }>;
+  rulings: Array<Ruling & RulingDetails & { id: string }>;
   leads: Lead[];
 }
 
@@ -46,14 +56,41 @@ export function readLeads(value: unknown): Lead[] {
     .slice(0, MAX_LEADS_A_REPLY);
 }
 
-function readRuling(entry: JsonObject, ids: readonly string[]): RulingsReply['rulings'] {
+function readDetails(entry: JsonObject, twinIds: readonly string[]): RulingDetails {
+  return {
+    fix: textOf(entry.fix) || undefined,
+    // Not trimmed: its indentation counts.
+    replacement: textOf(entry.replacement) ? String(entry.replacement).trimEnd() : undefined,
+    sameAs: choiceOf(entry.sameAs, twinIds),
+    severity: choiceOf(entry.severity, FINDING_SEVERITIES),
+  };
+}
+
+function readRuling(
+  entry: JsonObject,
+  ids: readonly string[],
+  twinIds?: readonly string[],
+): RulingsReply['rulings'] {
   const id = choiceOf(typeof entry.id === 'number' ? String(entry.id) : entry.id, ids);
   const verdict = choiceOf(entry.verdict, VERDICTS);
   if (!id || !verdict) return [];
-  return [{ id, rationale: textOf(entry.rationale), verdict, citation: readCitation(entry.citation) }];
+  const ruling = { id, rationale: textOf(entry.rationale), verdict, citation: readCitation(entry.citation) };
+  return [{ ...ruling, ...(twinIds && readDetails(entry, twinIds)) }];
 }
 
-export function rulingsFormat(ids: readonly string[]): ReplyFormat<RulingsReply> {
+const detailsSchema = (twinIds: readonly string[]): Record<string, JsonSchema> => ({
+  fix: nullable(STRING),
+  replacement: nullable(STRING),
+  sameAs: nullable(enumOf(twinIds)),
+  severity: nullable(enumOf(FINDING_SEVERITIES)),
+});
+
+/** With `twinIds`, which `sameAs` may name, each ruling has its details. */
+export function rulingsFormat(
+  ids: readonly string[],
+  twinIds?: readonly string[],
+  maxLookups?: number,
+): ReplyFormat<RulingsReply> {
   return {
     name: 'rulings',
     schema: objectOf({
@@ -64,6 +101,7 @@ export function rulingsFormat(ids: readonly string[]): ReplyFormat<RulingsReply>
           rationale: STRING,
           verdict: enumOf(VERDICTS),
           citation: CITATION_SCHEMA,
+          ...(twinIds && detailsSchema(twinIds)),
         }),
       ),
       leads: LEADS_SCHEMA,
@@ -71,11 +109,11 @@ export function rulingsFormat(ids: readonly string[]): ReplyFormat<RulingsReply>
     read(answer) {
       if (!Array.isArray(answer.rulings) && !Array.isArray(answer.lookups))
         throw unusable('"rulings" must be a list');
-      const rulings = objectsOf(answer.rulings).flatMap((entry) => readRuling(entry, ids));
+      const rulings = objectsOf(answer.rulings).flatMap((entry) => readRuling(entry, ids, twinIds));
       const verdicts = new Map(rulings.map(({ id, verdict }) => [id, verdict]));
       const contradicted = rulings.find(({ id, verdict }) => verdicts.get(id) !== verdict);
       if (contradicted) throw unusable(`item ${contradicted.id} has two different verdicts`);
-      return { lookups: readLookups(answer.lookups), rulings, leads: readLeads(answer.leads) };
+      return { lookups: readLookups(answer.lookups, maxLookups), rulings, leads: readLeads(answer.leads) };
     },
   };
 }

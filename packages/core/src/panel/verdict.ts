@@ -1,6 +1,7 @@
 import { CITATION_SCHEMA, readCitation } from '../evidence/citation.js';
 import { choiceOf, type JsonObject, textOf } from '../json.js';
 import { parseReply, unusable } from '../llm/parse-reply.js';
+import { readConfidence } from '../llm/read-confidence.js';
 import { BOOLEAN, enumOf, NUMBER, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
 import { SEVERITIES, type Severity } from '../run/statements.js';
 import type { Citation } from '../targets/citation.js';
@@ -23,16 +24,6 @@ function readBoolean(value: unknown): boolean | undefined {
   if (typeof value === 'boolean') return value;
   const word = choiceOf(value, ['true', 'false']);
   return word && word === 'true';
-}
-
-/** 0.9, "0.9", 90 and "90%" are the same. */
-function readConfidence(value: unknown): number | undefined {
-  const spelled = typeof value === 'number' ? value.toFixed(6) : textOf(value);
-  const [, digits, percent] = /^(\d+(?:\.\d+)?|\.\d+) ?(%)?$/.exec(spelled) ?? [];
-  const amount = Number(digits);
-  if (amount <= 1 && !percent) return amount;
-  // 1.5 is on neither scale.
-  return amount <= 100 && (percent || amount >= 2) ? amount / 100 : undefined;
 }
 
 function readVerdict(answer: JsonObject): Verdict {

@@ -37,3 +37,10 @@ export type ProofEvent =
       limit?: string;
     }
   | { type: 'proof'; speaker: Speaker; finding: string; proof: Proof };
+
+/** The proof of a finding for which nothing was run. */
+export function unproved(reason: string): Proof {
+  const probe = { path: '', content: '', command: '', expected: '', predicted: '' };
+  const observed = { change: null, control: null };
+  return { result: 'inconclusive', control: 'before', ...probe, observed, reason, tries: 0 };
+}

@@ -1,9 +1,11 @@
+import type { NameSetting } from '../errors.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { Lens } from '../lenses.js';
 import type { Sandbox } from '../proof/sandbox.js';
 import type { RunOptions } from '../run/run.js';
+import type { FindingSeverity } from '../run/statements.js';
 import type { DiffPlanOptions } from '../targets/plan-diff.js';
-import type { FindingSeverity, ReviewedFile, ReviewFinding } from './review-report.js';
+import type { ReviewedFile, ReviewFinding } from './review-report.js';
 
 /** A finding that the team has decided to live with. It covers nothing more severe. */
 export interface Dismissal {
@@ -45,6 +47,8 @@ export interface ReviewOptions extends RunOptions, DiffPlanOptions {
   maxTurns?: number;
   /** Tokens for the whole run. Refuters stop short of it, so that the examiner has a share. */
   budgetTokens?: number;
+  /** How messages in the report spell a setting. Default: as a flag. */
+  nameSetting?: NameSetting;
   /** What the author says of the change. One more refuter checks it; `name` is its file in findings. */
   summary?: { text: string; name?: string };
   /** House rules, each with the path of its file. */

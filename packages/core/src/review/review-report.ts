@@ -1,13 +1,10 @@
 import type { Speaker } from '../llm/client.js';
 import type { Proof, ProofEvent } from '../proof/proof.js';
+import { type FindingSeverity, isAtLeast } from '../run/statements.js';
 import type { RunSummary } from '../run-summary.js';
 import type { Citation } from '../targets/citation.js';
 import type { DiffLine, FileStat, OmittedFile } from '../targets/diff/diff-file.js';
 import type { Location } from '../targets/target.js';
-
-/** The most harmful first. */
-export const FINDING_SEVERITIES = ['fatal', 'major', 'minor'] as const;
-export type FindingSeverity = (typeof FINDING_SEVERITIES)[number];
 
 /** The strongest first. The first three stand. */
 export const FINDING_STATUSES = [
@@ -134,9 +131,6 @@ export type ReviewEvent =
 
 export const findingStands = ({ status }: Pick<ReviewFinding, 'status'>): boolean =>
   status === 'proved' || status === 'upheld' || status === 'unresolved';
-
-export const isAtLeast = (severity: FindingSeverity, bar: FindingSeverity): boolean =>
-  FINDING_SEVERITIES.indexOf(severity) <= FINDING_SEVERITIES.indexOf(bar);
 
 /** Whether a finding fails the review. */
 export const failsReview = (finding: ReviewFinding, failOn: FindingSeverity): boolean =>

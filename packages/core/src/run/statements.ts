@@ -17,6 +17,13 @@ export interface Lookup {
   line: number;
 }
 
+/** The most harmful first. */
+export const FINDING_SEVERITIES = ['fatal', 'major', 'minor'] as const;
+export type FindingSeverity = (typeof FINDING_SEVERITIES)[number];
+
+export const isAtLeast = (severity: FindingSeverity, bar: FindingSeverity): boolean =>
+  FINDING_SEVERITIES.indexOf(severity) <= FINDING_SEVERITIES.indexOf(bar);
+
 export interface Ruling {
   verdict: (typeof VERDICTS)[number];
   rationale: string;

@@ -9,6 +9,10 @@ export interface SarifItem {
   level: 'error' | 'warning' | 'note';
   message: string;
   location?: Location | null;
+  /** The same from run to run, so that an alert is followed when its line moves. */
+  fingerprint?: string;
+  /** What should stand in place of the line at `location`. */
+  fix?: { description: string; replacement: string };
   /** What refute made of it; goes under `properties.refute`. */
   verdict: JsonObject;
   /** Set aside rather than suppressed, since GitHub raises alerts for suppressed results too. */
@@ -43,7 +47,20 @@ function toUri(file: string): string {
 /** A viewer makes a link of `[text](address)`, even in a plain message. */
 const toMessage = (text: string): JsonObject => ({ text: text.replaceAll('](', '] (') });
 
-function toResult({ rule, level, message, location, verdict }: SarifItem): JsonObject {
+function toFix(
+  { description, replacement }: NonNullable<SarifItem['fix']>,
+  { file, line }: Location,
+): JsonObject {
+  const replacements = [
+    { deletedRegion: { startLine: line, endLine: line }, insertedContent: { text: replacement } },
+  ];
+  return {
+    description: toMessage(description),
+    artifactChanges: [{ artifactLocation: { uri: toUri(file) }, replacements }],
+  };
+}
+
+function toResult({ rule, level, message, location, fingerprint, fix, verdict }: SarifItem): JsonObject {
   const physicalLocation = location && {
     artifactLocation: { uri: toUri(location.file) },
     region: { startLine: location.line ?? 1, endLine: location.line ?? 1 },
@@ -53,6 +70,8 @@ function toResult({ rule, level, message, location, verdict }: SarifItem): JsonO
     level,
     message: toMessage(message || rule),
     ...(physicalLocation && { locations: [{ physicalLocation }] }),
+    ...(fingerprint && { partialFingerprints: { primaryLocationLineHash: fingerprint } }),
+    ...(fix && location?.line && { fixes: [toFix(fix, location)] }),
     properties: { refute: verdict },
   };
 }

@@ -1,0 +1,56 @@
+import { findDismissal } from './dismissals.js';
+import { placeInCode, placeInSummary } from './place-quote.js';
+import type { Candidate, ReviewContext } from './review-context.js';
+import type { ReviewFinding } from './review-report.js';
+
+/** The last review's findings, each at the line where it now is. */
+export interface Carried {
+  /** For the examiner. */
+  open: Candidate[];
+  /** Those that need no ruling: nothing has changed, or what they were about is gone. */
+  settled: Candidate[];
+  dismissed: Candidate[];
+}
+
+type Surroundings = Pick<ReviewContext, 'plan' | 'options' | 'evidence'>;
+
+async function relocate(last: ReviewFinding, { plan, evidence }: Surroundings): Promise<Candidate> {
+  const { location, quote, quoteIn } = last;
+  const file = plan.wholeChange.find(
+    ({ status, oldPath }) => status === 'renamed' && oldPath === location.file,
+  )?.path;
+  const placement =
+    quoteIn === 'summary'
+      ? plan.summary && (await placeInSummary(quote, plan.summary))
+      : await placeInCode({ ...location, file: file ?? location.file, quote }, evidence);
+  const finding = { ...last, new: false };
+  if (!placement || placement.quoteIn !== quoteIn) return { key: last.id, finding, carried: 'quote-gone' };
+  return { key: last.id, finding: { ...finding, ...placement, id: last.id }, carried: 'in-place' };
+}
+
+/** Why a finding is over, where the examiner could cite nothing to say so. */
+function whyMoot({ finding, carried }: Candidate, { plan }: Surroundings): string | undefined {
+  if (finding.quoteIn === 'summary' && plan.summary)
+    return carried === 'quote-gone' ? 'The summary no longer says it.' : undefined;
+  if (plan.isEmpty) return 'The change is now empty.';
+  return finding.quoteIn === 'summary' ? 'There is no summary now.' : undefined;
+}
+
+export async function carryFindings(surroundings: Surroundings): Promise<Carried> {
+  const { plan, options } = surroundings;
+  const carried: Carried = { open: [], settled: [], dismissed: [] };
+  for (const last of options.memory?.findings ?? []) {
+    const candidate = await relocate(last, surroundings);
+    const { finding } = candidate;
+    const moot = whyMoot(candidate, surroundings);
+    if (findDismissal(finding, options.dismissals ?? [])) {
+      if (!moot && candidate.carried === 'in-place') carried.dismissed.push(candidate);
+    } else if (moot) {
+      const { proof, unexamined, evidence, ...rest } = finding;
+      carried.settled.push({ ...candidate, finding: { ...rest, status: 'fixed', rationale: moot } });
+    } else if (plan.hasChanged || finding.unexamined) {
+      carried.open.push(candidate);
+    } else carried.settled.push(candidate);
+  }
+  return carried;
+}
