@@ -26,9 +26,12 @@ export {
 export { placeFindings } from './repository/git/place-findings.js';
 export { type ChangeOptions, readChange } from './repository/git/read-change.js';
 export { runGit, tryGit } from './repository/git/run-git.js';
+export { checkSandbox, type SandboxStatus } from './repository/sandbox/check-sandbox.js';
+export { type SandboxOptions, withSandbox } from './repository/sandbox/with-sandbox.js';
 export { hasMask, MASK } from './repository/secrets/mask.js';
 export { maskSecrets } from './repository/secrets/mask-secrets.js';
 export { withMasking } from './repository/secrets/with-masking.js';
+
 export { expandSkill, type SkillOptions } from './repository/worktree/expand-skill.js';
 export { worktreeEnv } from './repository/worktree/run-command.js';
 export {

@@ -22,7 +22,8 @@ export function endProcessTree({ pid, exitCode, signalCode }: ChildProcess): voi
   }
 }
 
-function withDescendants(root: number): Set<number> {
+/** A process, then its children, then theirs. */
+export function withDescendants(root: number): Set<number> {
   const table = processTable().map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([root]);
   for (const member of family) {

@@ -20,6 +20,8 @@ export interface ProcessOptions {
   maxOutputBytes?: number;
   /** Past that limit: end the program and reject (the default), or keep the end of its output. */
   overflow?: 'reject' | 'keep-end';
+  /** Sees the output as it comes, with the id of the process. */
+  onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer, pid: number) => void;
 }
 
 export interface ProcessResult {
@@ -68,6 +70,9 @@ export async function runProcess(
       fail(new RefuteError('reply', `${command} wrote more than ${count(maxOutputBytes, 'byte')}.`));
     }
   });
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream]?.on('data', (chunk: Buffer) => options.onOutput?.(stream, chunk, child.pid ?? 0));
+  }
   // A program that fails early closes the pipe; its exit code tells the story.
   child.stdin?.on('error', () => {}).end(options.input);
 
