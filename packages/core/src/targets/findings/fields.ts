@@ -4,7 +4,7 @@ import { isObject, type JsonObject, textOf } from '../../json.js';
 const NAMES = {
   title: `title claim finding summary headline issue problem message msg issuetext text comment statement
     extra.message message.text ruledescription shortmessage failure diagnosticmessage.message advisory.title
-    vulnerability.description`,
+    vulnerability.description mostrecentinstance.message.text`,
   detail: `description desc body details detail content explanation rationale reasoning exploitscenario
     failurescenario impact evidence errordetail longmessage codegeninstructions promptforaiagent content.body`,
   file: `file path filepath filename absolutefilepath relativepath uri location codelocation where place pos posn
@@ -13,7 +13,7 @@ const NAMES = {
   quote: 'quote snippet codesnippet symbol function anchor extra.lines sourcelines errorcontext',
   severity: 'severity issueseverity level priority risk extra.severity rule.severity',
   rule: `rule ruleid rule.id rule.name rulename rulenames checkid checkname check testid messageid copname code.value
-    code.code fromlinter linter vulnerabilityid warningtype diagnosticname option category`,
+    code.code fromlinter linter vulnerabilityid warningtype diagnosticname identifier patternid option category`,
   base: 'base cwd workingdirectory workingdir basepath basedir rootdir projectroot metadata.cwd scaninfo.apppath',
   other: 'id no code confidence label status column recommendation fix suggestion',
 };

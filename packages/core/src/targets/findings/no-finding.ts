@@ -18,7 +18,8 @@ const ALL_CLEAR = anyOf(
 
 const COUNT = anyOf(
   `(?:found |total:? |summary: |checked \\d.{0,40}found |(?:scanned |linted )?\\d+ files?(?: \\w+)?, (?:found )?)?(?:${AMOUNT}|no ${PROBLEM}(?= (?:found|detected)\\W*$))${TAIL}`,
-  `(?:warning|error): (?:${AMOUNT} emitted|aborting due to|could not compile|.{1,100} generated ${AMOUNT})`,
+  `total ${PROBLEM} found: \\d+$`,
+  `(?:(?:warning|error): )?(?:${AMOUNT} emitted|aborting due to|could not compile|.{1,100} generated ${AMOUNT})`,
 );
 
 const PROGRESS = anyOf(
@@ -28,7 +29,7 @@ const PROGRESS = anyOf(
   'your code has been rated',
   '(?:\\d+|no) (?:\\w+ ){0,2}(?:fixable|fix(?:es)? (?:available|can be))',
   'module \\S+$',
-  'for more information',
+  'for more information|some errors have detailed explanations',
   'exit (?:status|code) \\d+$',
 );
 
@@ -37,8 +38,9 @@ const FAILURE = anyOf(
   'oops! something went wrong',
   'npm (?:err!|error)',
   '(?:[\\w./-]+: )?(?:fatal|error|panic|usage)(?: \\w*\\d+)?: ',
-  '\\S+ failed$',
-  '\\S+: .*(?:command not found|: not found|no such file or directory|no module named)',
+  '(?:build|scan|lint|analysis|command|run|review) failed\\W*$',
+  '[\\w.]+(?:error|exception): ',
+  '\\S+: .*(?:command not found|: not found$)|\\S+: no module named|.*[:(] ?no such file or directory\\W*$',
 );
 
 const MAX_LENGTH = 300;
@@ -58,7 +60,8 @@ export function isAllClear(text: string): boolean {
 /** An all-clear, a count or a word on progress. */
 export function isStatus(line: string): boolean {
   const words = wordsOf(line);
-  return isAllClear(line) || COUNT.test(words) || PROGRESS.test(words);
+  const isDots = /^\.+$/.test(line);
+  return isDots || isAllClear(line) || COUNT.test(words) || PROGRESS.test(words);
 }
 
 /** A count that is not zero: findings must be somewhere. */

@@ -5,6 +5,8 @@ const PLACE =
   /(?<![^\s([*"'`])((?:[a-z]:[\\/])?[\p{L}\p{N}_.@~$/\\-][\p{L}\p{N}_.@~$+/\\[\]-]{0,300})`?(?:(?::L?|#L|,? \(?(?:at |on |around |near )?lines? |\()(\d{1,9}))?/giu;
 // A name needs an extension: `10:30` and `localhost:3000` are not places.
 const FILE_NAME = /\.[a-z]\w{0,9}$|(?:^|\/)(?:(?:Docker|Container|Make|Gem|Rake|Jenkins)file)$/i;
+/** What stands before the path in a link to a line on GitHub. */
+const PERMALINK = /https:\/\/github\.com\/[\w.-]+\/[\w.-]+\/blob\/[\da-f]+\//g;
 const HOST = /^[^/]+\.(?:com|org|net|io|dev|local)$/i;
 
 /** Whether a name, with any folders before it, looks like a file's. */
@@ -28,7 +30,7 @@ export function parsePlace(field: string): Draft {
 
 /** What a sentence says of its place, its code and its confidence. */
 export function readProse(whole: string): Draft {
-  const text = whole.slice(0, 2000);
+  const text = whole.slice(0, 2000).replace(PERMALINK, ' ');
   let location: Draft['location'];
   let symbol: string | undefined;
   for (const { 0: match, 1: name = '', 2: line, index } of text.matchAll(PLACE)) {

@@ -11,7 +11,7 @@ export interface Place {
 
 /** Fields whose object says where the finding is. */
 const HOLDER =
-  /^(?:(?:code|primary|physical|source|text|line|start|begin)?(?:loc|locations?|pos|positions?|range|region|spans?)|start|begin|caret|lines|labels|files?|path|place|where|causemetadata|diagnosticmessage)$/;
+  /^(?:(?:code|primary|physical|source|text|line|start|begin)?(?:loc|locations?|pos|positions?|range|region|spans?)|start|begin|caret|lines|labels|files?|path|place|where|causemetadata|diagnosticmessage|mostrecentinstance)$/;
 /** Fields that hold a file in some tools and something else in others, so that the value must look like one. */
 const MAYBE_FILE =
   /^(?:source|target|name|component|(?:source|src|target|abs|rel|new)(?:file|path)\w*|file\w+)$/;

@@ -69,6 +69,23 @@ describe('readFindings', () => {
     await expect(readFindings(saved(text, 'findings.csv'))).rejects.toThrow(message);
   });
 
+  it("leaves out a spreadsheet's total", async () => {
+    expect(await titles('file,title,count\na.ts,Total is wrong,1\nTotal,,1\n')).toEqual(['Total is wrong']);
+  });
+
+  it('reads Checkstyle XML, and refuses what is broken or failed', async () => {
+    const xml = (inner) => `<checkstyle><file name="a.ts">${inner}</file><file name="b.ts"/></checkstyle>`;
+    const error = '<error line="3" severity="info" message="a &lt; b" source="R"/>';
+    expect(await readFindings(saved(`\n<?xml version="1.0"?>\r\n${xml(error)}`))).toMatchObject({
+      format: 'checkstyle',
+      findings: [{ title: 'a < b', location: { file: 'a.ts', line: 3 }, severity: 'info', rule: 'R' }],
+    });
+    expect(await titles(xml(''))).toEqual([]);
+    await expect(titles(xml(error).slice(0, -5))).rejects.toThrow(/broken XML/);
+    await expect(titles(xml('<exception>x</exception>'))).rejects.toThrow(/did not finish/);
+    await expect(titles(`<!DOCTYPE c [<!ENTITY e "x">]>${xml('&e;')}`)).rejects.toThrow(/XML/);
+  });
+
   it('refuses too many rows or cells', async () => {
     await expect(titles(`file,title\n${'a,b\n'.repeat(10_001)}`)).rejects.toThrow(/10,000 findings/);
     await expect(titles(`file,title\n${','.repeat(10_000_001)}`)).rejects.toThrow(/10 million cells/);

@@ -51,13 +51,18 @@ function inList(list: unknown[], above: Above): Entry[] | undefined {
 
 function inObject(object: JsonObject, above: Above, isItem: boolean): Entry[] | undefined {
   if (!Object.keys(object).length) return above.kind === 'findings' && !isItem ? [] : undefined;
-  if (isSettled(object)) return [];
+
   const itself = hasText(object) ? [toEntry(object, above)] : undefined;
-  if (itself && isPlainlyFinding(object)) return itself;
+  if (itself && isPlainlyFinding(object)) return isSettled(object) ? [] : itself;
 
   const lists = listsIn(object, above);
   // A finding may have lists of its own, such as its references.
-  const isGroup = lists.some(({ kind, entries }) => kind === 'findings' || entries.some(isPlaced));
+  const isTitled = Boolean(pick(object, 'title') ?? pick(object, 'message'));
+  const isGroup = lists.some(
+    ({ kind, entries }) =>
+      (kind === 'findings' && (!isTitled || entries.length > 0)) || entries.some(isPlaced),
+  );
+  if (!isGroup && isSettled(object)) return [];
   if (!isGroup && isEvent(object)) return readProse(textOf(object.body)).location?.line ? itself : [];
   if (!lists.length) return toolOf(object)?.lists ? [] : itself;
   if (itself && isItem && !isGroup) return itself;
@@ -67,6 +72,9 @@ function inObject(object: JsonObject, above: Above, isItem: boolean): Entry[] | 
   const entries = lists.flatMap(({ kind, entries }) =>
     isSure && kind !== 'findings' ? entries.filter(isPlaced) : entries,
   );
+  // Texts in several fields of one item are the parts of one finding.
+  const parts = entries.filter(({ value, key }) => object[key] === value);
+  if (isItem && parts.length > 1) return [toEntry(object, above)];
   return isThread(object) ? entries.slice(0, 1) : entries;
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../json.js';
+import { isObject, type JsonObject, textOf } from '../../../json.js';
 import { oneLine } from '../../../text.js';
 import { inputError } from '../../input-text.js';
 import { hasText, pick, textsOf } from '../fields.js';
@@ -11,6 +11,7 @@ import {
   toFindingSet,
 } from '../finding-set.js';
 import { isAllClear, isStatus } from '../no-finding.js';
+import { isFileName } from '../prose.js';
 import { readEntry } from '../read-entry.js';
 import { type Entry, findEntries } from './find-entries.js';
 import { saysFailed } from './names.js';
@@ -84,5 +85,16 @@ function placeKey(entry: JsonObject): string | undefined {
       ? Object.values(value).some(isFilled)
       : Boolean(value) && value !== true;
   const words = (key: string): string => key.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
-  return Object.keys(entry).find((key) => PLACE_KEY.test(words(key)) && isFilled(entry[key]));
+  return Object.keys(entry).find(
+    (key) => (PLACE_KEY.test(words(key)) && isFilled(entry[key])) || isPlaceLike(entry[key]),
+  );
+}
+
+/** An object with a file's name and a number, whatever it calls them. */
+function isPlaceLike(value: unknown): boolean {
+  const values = isObject(value) ? Object.values(value) : [];
+  return (
+    values.some(Number.isInteger) &&
+    values.some((each) => /^[^\s:]+$/.test(textOf(each)) && isFileName(textOf(each)))
+  );
 }

@@ -6,7 +6,7 @@ const KEYS = [
   // About the run, or what the tool set aside.
   [
     'aside',
-    /^(?:passed|skipped|suppressed|ignored|fixed|resolved|unmatched|latest)|^(?:meta|metadata|summary|stat(?:istic)?s|metrics|totals?|config|rules|components|deprecations|invalidoptionwarnings|commits|author|user|labels|milestone)$/,
+    /^(?:passed|skipped|suppressed|ignored|fixed|resolved|unmatched|latest|related)|^(?:meta|metadata|summary|stat(?:istic)?s|metrics|totals?|config|rules|components|deprecations|invalidoptionwarnings|commits|author|user|labels|milestone)$/,
   ],
   ['errors', /errors?$/],
   // Findings, for certain.
@@ -44,6 +44,7 @@ const EVENTS: Sign[] = [
 const FAILED: Sign[] = [
   ['status', /^(?:error|failed|failure|timeout|cancell?ed)$/i],
   ['type', /^(?:error|fatal)$/],
+  ['statuscode', /^[45]\d\d$/],
 ];
 
 const shows = (object: JsonObject, signs: Sign[]): boolean =>

@@ -13,9 +13,11 @@ export function scanErrors(document: unknown, findings: ReadonlySet<unknown>): s
     if (Array.isArray(value)) for (const item of value) visit(item, depth);
     if (!isObject(value)) return;
     // A tool may say that it "failed" only because it has findings.
-    if (!findings.size && !depth && saysFailed(value)) errors.push(describe(value));
+    if (!findings.size && saysFailed(value)) errors.push(describe(value));
     for (const [key, inner] of Object.entries(value)) {
       const kind = kindOfKey(fieldName(key));
+      // A flag such as `failOnError` is a setting.
+      if (inner === true && !/^(?:is|has)?errors?$/.test(fieldName(key))) continue;
       if (kind === 'errors') errors.push(...errorsIn(inner, findings).slice(0, MAX_ERRORS).map(describe));
       else if (kind !== 'aside') visit(inner, depth + 1);
     }

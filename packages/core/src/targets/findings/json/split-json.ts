@@ -51,7 +51,8 @@ function findValues(text: string): [number, number][] {
         if (/^\s*\]/.test(text.slice(at + 1, at + 20))) entries--;
       }
     } else if (!depth) {
-      if (char !== '\x1e') throw brokenJson(text, at, 'other text follows it');
+      // Streams part their values with these.
+      if (char !== '\x1e' && char !== '\0') throw brokenJson(text, at, 'other text follows it');
     } else if (char === '}' || char === ']') {
       if (depth === list) list = 0;
       if (depth === messages) messages = 0;

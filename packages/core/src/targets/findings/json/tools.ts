@@ -109,6 +109,12 @@ const TOOLS: Tool[] = [
     marks: ['kind', 'snippet', 'filepath'],
     amend: ({ entry }) => ({ rule: textOf(entry.kind), quote: undefined }),
   },
+  // Gitleaks' message is the commit's.
+  {
+    marks: ['ruleid', 'match', 'fingerprint'],
+    sarif: 'gitleaks --report-format sarif',
+    amend: ({ entry }) => ({ title: textOf(entry.Description), description: '' }),
+  },
   // SwiftLint
   { marks: ['reason', 'ruleid', 'file'], amend: ({ entry }) => ({ title: textOf(entry.reason) }) },
   {

@@ -19,7 +19,9 @@ export function findingsFromText(text: string): FindingSet {
   if (!body.length && !saysNone)
     throw inputError('The input holds no findings. Give a list, or a claim a line.');
   if (!saysNone && body.every((block) => block.kind === 'row')) throw noColumn();
-  const claims = (saysNone ? outsideSummaries(blocks) : body).filter((block) => !isStatus(block.text));
+  const claims = withDetails(saysNone ? outsideSummaries(blocks) : body).filter(
+    (block) => !isStatus(block.text),
+  );
   checkCount(claims.length);
   const drafts = claims.map((block) => readFinding(block.text, block.lines));
   return toFindingSet('lines', drafts, leftOver(blocks, drafts));
@@ -34,6 +36,19 @@ function isList(body: Block[]): boolean {
 
 function isLeadIn({ text }: Block): boolean {
   return /:\*{0,2}$/.test(text);
+}
+
+/** A line that is indented below a claim goes on with it. */
+function withDetails(blocks: Block[]): Block[] {
+  const claims: Block[] = [];
+  const isIndented = ({ lines }: Block): boolean => /^(?: {2}|\t)/.test(lines[0] ?? '');
+  for (const block of blocks) {
+    const above = claims.at(-1);
+    const goesOn = above && block.adjoins && isIndented(block) && !isIndented(above) && !isLeadIn(above);
+    if (goesOn) for (const line of block.lines) above.lines.push(line);
+    else claims.push(block);
+  }
+  return claims;
 }
 
 /** The summary of a review that found nothing is no claim. */

@@ -77,7 +77,8 @@ export function shapeOf(content: string): Shaped | undefined {
     const { file, line, line2, cell, text } = pattern.exec(start)?.groups ?? {};
     if (!file && !line && !text) continue;
     // A name with no extension, such as a script's, passes only in a shape that no person writes.
-    if (file && traits.isPlain && !isFileName(file)) continue;
+    const isTime = /^\W?\d/.test(file ?? '');
+if (file && (traits.isPlain || isTime) && !isFileName(file)) continue;
     const whole = text && start.endsWith(text) ? text + content.slice(MAX_LENGTH) : text;
     return { ...traits, file, line: line ?? line2, cell, text: whole };
   }
@@ -85,9 +86,9 @@ export function shapeOf(content: string): Shaped | undefined {
 }
 
 /** Carets or a wave under a piece of code. */
-export const UNDERLINE = /^(?:\d* ?[|│:] *)?(?:[~ ]*\^[~^ -]*|~+)$/;
+export const UNDERLINE = /^(?:\d* ?[|│:] *)?(?:~[~ ]{0,500})?(?:\^[~^ -]*|~)$/;
 /** Code beside a gutter, or a drawing around it. */
-export const FRAME = /^(?:>? ?\d+(?: +\d+)? +[|│┆]|[|│┆·╰└╭┌]|: |`-|\.\.\.$|[-=_─━]{4,}$)/;
+export const FRAME = /^(?:>? ?\d+(?: +\d+)? +[|│┆]|\d+\t|[|│┆·╰└╭┌]|: |`-|\.\.\.$|[-=_─━]{4,}$)/;
 /** A line that goes on with the finding above it. */
 export const FOLLOW_UP = /^(?:= )?(?:note|help|info|reference|did you mean)\b ?:/i;
 /** A line that only leads up to a finding. */

@@ -117,7 +117,8 @@ function readBody(body: Block[]): Draft[] {
     const { kind, text, lines, adjoins } = block;
     const wraps = adjoins && above?.kind === 'item' && !(hasLine(text) && hasLine(above.text));
     const last = found.at(-1);
-    if (kind === 'text' && last && (wraps || fieldOn(text))) for (const line of lines) last.lines.push(line);
+    if (kind === 'text' && last && (wraps || fieldOn(text) || /^https:\S+$/.test(text)))
+      for (const line of lines) last.lines.push(line);
     else {
       above = kind === 'item' || (kind === 'text' && (unlisted || hasLine(text))) ? block : undefined;
       if (above) checkCount(found.push(above));
