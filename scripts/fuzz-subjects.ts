@@ -79,7 +79,7 @@ const findings: Subject = {
       [{ filePath: 'a.js', messages: [{ message: 'm', line: 2, ruleId: 'r', severity: 2 }] }],
       { errors: [], results: [{ check_id: 'c', path: 'a', start: { line: 1 }, extra: { message: 'm' } }] },
       { diagnostics: [DIAGNOSTIC] },
-{ files: { 'a.md': [{ Message: 'm', range: { start: { line: 0, character: 0 } } }] }, errors: [] },
+      { files: { 'a.md': [{ Message: 'm', range: { start: { line: 0, character: 0 } } }] }, errors: [] },
       [{ diff_hunk: '@@\n+x', path: 'a', line: 1, body: 'b' }],
       {
         findings: [
@@ -95,9 +95,9 @@ const findings: Subject = {
     '## Bug 1: x\n\n**File:** a.ts#L3\n* Severity: low\n```ts\nf()\n```\n### Impact\ntext\n',
     '| file | issue |\n|---|---|\n| a.ts:1 | m |\n',
     'One claim, with a comma.\nsrc/a.cs(1,2): another\n',
-'error[E1]: m\n --> a.rs:1:2\n  |\n1 | f();\n  | ^^^\nb.c:3:1: warning: m [-Wx]\n::error file=a,line=1::m%0An\n',
-'a.js\n  2:1  error  m  r\nIn a.sh line 3:\nf\n^-- SC1 (info): m\nFound 2 errors.\n',
-'=========\nFile: a.ts\nLine: 3\nComment:\nm\n',
+    'error[E1]: m\n --> a.rs:1:2\n  |\n1 | f();\n  | ^^^\nb.c:3:1: warning: m [-Wx]\n::error file=a,line=1::m%0An\n',
+    'a.js\n  2:1  error  m  r\nIn a.sh line 3:\nf\n^-- SC1 (info): m\nFound 2 errors.\n',
+    '=========\nFile: a.ts\nLine: 3\nComment:\nm\n',
   ],
   check(input) {
     for (const { title, location, original } of parseFindings(input).findings) {

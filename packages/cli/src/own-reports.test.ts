@@ -3,7 +3,8 @@ import { parseFindings, parseReport, renderReport, standingFindings } from '@ref
 import { describe, expect, it } from 'vitest';
 import { repoPath } from '#testing/run-command.js';
 
-const saved = (name) => parseReport(readFileSync(repoPath(`packages/cli/fixtures/reports/${name}.json`), 'utf8'));
+const saved = (name) =>
+  parseReport(readFileSync(repoPath(`packages/cli/fixtures/reports/${name}.json`), 'utf8'));
 const titles = (text) => parseFindings(text).findings.map(({ title }) => title);
 const unmarked = (report) => renderReport(report, 'markdown').replace(/^<!--.*\n/m, '');
 
@@ -31,7 +32,8 @@ describe.each([
 it('reads Markdown with no marker only where its headings are enough', () => {
   expect(titles(unmarked(saved('spar')))).toEqual(['F2 modified: A file with no rows gives NaN']);
   expect(titles(unmarked(saved('verify')))).toHaveLength(3);
-  for (const name of ['panel', 'adversarialize']) expect(() => titles(unmarked(saved(name)))).toThrow(/--json/);
+  for (const name of ['panel', 'adversarialize'])
+    expect(() => titles(unmarked(saved(name)))).toThrow(/--json/);
 });
 
 it('follows an edit to the Markdown, not the marker', () => {
@@ -46,6 +48,11 @@ it('carries any title through the marker', () => {
 });
 
 it.each(['json', 'markdown', 'sarif'])('does not take an unfinished run for a clean one, in %s', (format) => {
-  const report = { ...saved('verify'), findings: [], leads: [], stopped: { code: 'credit', message: 'No credit.' } };
+  const report = {
+    ...saved('verify'),
+    findings: [],
+    leads: [],
+    stopped: { code: 'credit', message: 'No credit.' },
+  };
   expect(() => parseFindings(renderReport(report, format))).toThrow(/no verdict|did not finish/);
 });

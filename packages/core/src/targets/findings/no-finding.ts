@@ -3,7 +3,7 @@ const PROBLEM =
 const AMOUNT = `\\d+ (?:[\\w-]+ ){0,2}${PROBLEM}`;
 /** What may follow a count: more counts, and a few words on where or when. */
 const TAIL =
-  '(?:$|[.!:,;]| ?\\(| (?:and \\d|in (?:\\d|the same)|(?:were |was )?(?:found|detected|generated|emitted|reported|identified|checked)(?:$|[.!:,]| in \\d| ?\\()|(?:potentially )?fixable))';
+  '(?:$|[.!:,;]| ?\\(| (?:and \\d|in (?:\\d|the same|\\S+:\\d+$)|(?:were |was )?(?:found|detected|generated|emitted|reported|identified|checked)(?:$|[.!:,]| in \\d| ?\\()|(?:potentially )?fixable))';
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})`, 'i');
 

@@ -67,7 +67,8 @@ export class Diagnostics {
   /** A sentence that names a line is a finding, in whatever company. */
   #readSentence(content: string): void {
     const { location } = readProse(content);
-    if (location?.line) this.#add({ title: content, location, original: content });
+    if (location?.line && /\w+ \w+ \w/.test(content.slice(0, 500)))
+      this.#add({ title: content, location, original: content });
     else this.#unplaced.push(content);
   }
 
@@ -79,7 +80,7 @@ export class Diagnostics {
   #addMessage(title: string, message: string): Draft {
     const { file, line, cell } = this.#place;
     return this.#add(
-      { title, location: locationOf(file, line), ...labelsOf(message), original: title },
+      { title, location: locationOf(file, line), ...labelsOf(message.replace(SYMBOL, '')), original: title },
       cell,
     );
   }

@@ -53,7 +53,7 @@ const SHAPES = [
   // src/a.js: line 1, col 1, text
   shape(String.raw`${SPACED_FILE}: line (?<line>\d+), col \d+, (?<text>.+)`),
   // src/a.go:3:1: text
-  shape(`${FILE}${LINE}:? ?(?<text>\\D.*)`, { isPlain: true }),
+  shape(`${FILE}${LINE}[: ] ?(?<text>\\D.*)`, { isPlain: true }),
   shape(`${FILE}${BRACKETED_LINE} ?: (?<text>.+)`, { isPlain: true }),
   // 2:10  error  text  rule     L: 1 | P: 1 | LT09 | text     3 | ERROR | text
   shape(String.raw`(?<line>\d+):\d+:? +(?<text>(?:${LEVEL}|suggestion|Error:|Warning:|[✖⚠ℹ×‼]) .+)`),
@@ -78,7 +78,7 @@ export function shapeOf(content: string): Shaped | undefined {
     if (!file && !line && !text) continue;
     // A name with no extension, such as a script's, passes only in a shape that no person writes.
     const isTime = /^\W?\d/.test(file ?? '');
-if (file && (traits.isPlain || isTime) && !isFileName(file)) continue;
+    if (file && (traits.isPlain || isTime) && !isFileName(file)) continue;
     const whole = text && start.endsWith(text) ? text + content.slice(MAX_LENGTH) : text;
     return { ...traits, file, line: line ?? line2, cell, text: whole };
   }

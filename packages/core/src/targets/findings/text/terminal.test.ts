@@ -4,17 +4,29 @@ import { parseFindings } from '../../../index.js';
 const titles = (text) => parseFindings(text).findings.map(({ title }) => title);
 
 it.each([
-  ['a place first', "a.x: In function 'f':\na.x:7:2: warning: Bad [R1]\n    7 | f();\n      | ^~~\nb.x:1:1: note: declared here\n1 warning generated."],
+  [
+    'a place first',
+    "a.x: In function 'f':\na.x:7:2: warning: Bad [R1]\n    7 | f();\n      | ^~~\nb.x:1:1: note: declared here\n1 warning generated.",
+  ],
   ['brackets', 'a.x(7,2): error R1: Bad\n  Because of this.\n    And this.'],
   ['colours', '\x1b[96ma.x\x1b[0m:7:2 - error R1: Bad\n\n7 f();\n  ~~~~\n\nFound 1 error in a.x:7'],
   ['echoed code', 'a.x:7:2: Bad (R1)\nf(b.x:3)\n^\n1 issues:\n* vet: 1'],
-  ['an arrow', 'error[R1]: Bad\n --> a.x:7:2\n  |\n7 | f();\n  | ^\nnote: defined here\n --> b.x:1:1\n\nerror: aborting due to 1 previous error'],
-  ['a drawing', '  ! R1 Bad\n   ,-[a.x:7:2]\n 7 | f();\n   : ^^\n   `----\n  help: Mend it.\nFinished in 2ms'],
+  [
+    'an arrow',
+    'error[R1]: Bad\n --> a.x:7:2\n  |\n7 | f();\n  | ^\nnote: defined here\n --> b.x:1:1\n\nerror: aborting due to 1 previous error',
+  ],
+  [
+    'a drawing',
+    '  ! R1 Bad\n   ,-[a.x:7:2]\n 7 | f();\n   : ^^\n   `----\n  help: Mend it.\nFinished in 2ms',
+  ],
   ['a place below', '1 issue(s) found:\n\nWarning: Bad (R1)\n\n  on a.x line 7:\n   7: f()\n'],
   ['a message below', 'a.x:7 in public function `f`:\n        R1: Bad'],
   ['a caret', 'In a.x line 7:\nf $x\n  ^-- R1 (info): Bad'],
   ['rows', '> app@1 lint\n\na.x\n   7:2  error  Bad  R1\n\n✖ 1 problem (1 error, 0 warnings)'],
-  ['a workflow command', '::group::Lint\n::error title=lint (R1),file=a.x,line=7::Bad%0Areally\n::endgroup::'],
+  [
+    'a workflow command',
+    '::group::Lint\n::error title=lint (R1),file=a.x,line=7::Bad%0Areally\n::endgroup::',
+  ],
   ['a fence around it', '```\na.x:7:2: R1 Bad\n  |\n```'],
 ])('reads one finding from output with %s', (_, text) => {
   for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`]) {
@@ -42,7 +54,13 @@ it.each([
 ])('reads %j as no findings', (text) => expect(titles(text)).toEqual([]));
 
 it.each([
-  [['3 errors in the parser are swallowed.', 'No errors are logged when a save fails.', 'Checking input is skipped.']],
+  [
+    [
+      '3 errors in the parser are swallowed.',
+      'No errors are logged when a save fails.',
+      'Checking input is skipped.',
+    ],
+  ],
   [['Login failed', 'Approved orders can be edited.', 'None of the tests pass']],
   [['No issues found, but the cache is stale.']],
   [['src/a.ts:3: error handling is missing', 'The cache is never cleared.']],
@@ -54,7 +72,9 @@ it("takes a reviewer's count for the lead-in that it is", () => {
 });
 
 it('names the prose beside a list', () => {
-  expect(parseFindings('# Design\n\nWe shard by user.\nIt is fast.\n\n- One\n\nIt never fails.')).toMatchObject({
+  expect(
+    parseFindings('# Design\n\nWe shard by user.\nIt is fast.\n\n- One\n\nIt never fails.'),
+  ).toMatchObject({
     findings: [{ title: 'One' }],
     notTaken: ['We shard by user.', 'It never fails.'],
   });
@@ -62,7 +82,10 @@ it('names the prose beside a list', () => {
 
 it('finds the place in a link below an item', () => {
   const { findings } = parseFindings('1. One\n\nhttps://github.com/o/r/blob/abc1/src/a.x#L3-L5\n\n2. Two');
-  expect(findings).toMatchObject([{ title: 'One', location: { file: 'src/a.x', line: 3 } }, { title: 'Two' }]);
+  expect(findings).toMatchObject([
+    { title: 'One', location: { file: 'src/a.x', line: 3 } },
+    { title: 'Two' },
+  ]);
 });
 
 it.each([

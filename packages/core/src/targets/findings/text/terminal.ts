@@ -3,8 +3,8 @@ import { inputError } from '../../input-text.js';
 import { type FindingSet, scanFailed, toFindingSet } from '../finding-set.js';
 import { countsProblems, isFailure, isStatus } from '../no-finding.js';
 import { Diagnostics, type Line } from './diagnostics.js';
-import { fieldOn } from './read-finding.js';
 import { LEAD_UP, shapeOf, UNDERLINE } from './line-shapes.js';
+import { fieldOn } from './read-finding.js';
 
 /** A heading, a list item, a table's rule or a fence. Tools write `# package`, in small letters. */
 const MARKDOWN = /^(?:#{2,6} |# [^a-z[]|[-*+] |\d+[.)] |\|? ?:?-{3,}:? ?\||```)/;
@@ -30,7 +30,7 @@ export function findingsFromTerminal(text: string[]): FindingSet | undefined {
   const isPlaced = drafts.some(({ location }) => location);
   if (isFailure(first) && !isPlaced) throw scanFailed(first);
   if (!sign) return undefined;
-if (drafts.length) return toFindingSet('terminal', drafts, loose);
+  if (drafts.length) return toFindingSet('terminal', drafts, loose);
   throw inputError(
     `This looks like a tool's output for a terminal, in a form that refute cannot read: "${oneLine(sign.content, 80)}". Ask the tool for SARIF, JSON or Checkstyle XML.`,
   );
