@@ -6,15 +6,23 @@ import { adversarializeCommand } from './commands/adversarialize.js';
 import type { CommandDefinition } from './commands/definition.js';
 import { doctorCommand } from './commands/doctor.js';
 import { panelCommand } from './commands/panel.js';
+import { dismissCommand } from './commands/dismiss.js';
+import { initCommand } from './commands/init.js';
+import { reviewCommand } from './commands/review.js';
+import { stopHookCommand } from './commands/stop-hook.js';
 import { showCommand } from './commands/show.js';
 import { sparCommand } from './commands/spar.js';
 import { verifyCommand } from './commands/verify.js';
 
 const SUBCOMMANDS: CommandDefinition[] = [
+  reviewCommand,
   verifyCommand,
   sparCommand,
   adversarializeCommand,
   showCommand,
+  dismissCommand,
+  initCommand,
+  stopHookCommand,
   doctorCommand,
 ];
 
@@ -67,7 +75,8 @@ function isClaimAfterDashes(args: string[]): boolean {
 
 export function runProgram(args: string[]): Promise<void> {
   return runCommandLine(buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS), args, {
-    neverFail: args.includes('--no-fail'),
+    // To an agent, a hook's exit 2 means "work on".
+    neverFail: args.includes('--no-fail') || args[0] === stopHookCommand.name,
     afterFailure: async () => (await import('./stale-report.js')).setAsideStaleReport(args),
   });
 }

@@ -1,4 +1,4 @@
-import { type Report, type ReportFormat, type ReportView, viewBlocks, viewReport } from '@refute/core';
+import { type Report, type ReportFormat, type ReportView, viewReport } from '@refute/core';
 import type { Job, Settings } from '@refute/jobs';
 import { printNotice, setupProgressBars, withInterrupt } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
@@ -6,6 +6,7 @@ import type { LiveView } from '@refute/tui';
 import { liveDisplay } from './display/live-display.js';
 import { loadTui, wantsLiveView } from './display/live-terminal.js';
 import { plainDisplay } from './display/plain-display.js';
+import { here } from './here.js';
 import { planReport, type ReportOutput, writeReport } from './output.js';
 import { countSameFile } from './same-file.js';
 
@@ -42,8 +43,7 @@ export class Session {
       this.#signal = signal;
       try {
         return await job(input, this.#settings, {
-          env: process.env,
-          cwd: process.cwd(),
+          ...here(),
           signal,
           onEvent: display.onEvent,
           onNotice: display.notice,
@@ -64,8 +64,7 @@ export class Session {
     const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);
     this.#live?.printReport(report, { brief: isSaved });
     if (isSaved && isWritten) {
-      const [headline] = viewBlocks(view);
-      const verdict = this.#live ? '' : `${headline?.kind === 'heading' ? headline.text : 'Done'}. `;
+      const verdict = this.#live ? '' : `${view.headline.text}. `;
       const gaps = view.problems.length > 0 ? 'It is incomplete. ' : '';
       printNotice(`${verdict}${gaps}The report is in ${output.file}.`);
     }

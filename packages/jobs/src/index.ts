@@ -1,5 +1,9 @@
 export { adversarializeJob } from './adversarialize-job.js';
-export type { DiffInput, HostedDiff } from './change/plan-change.js';
+export type { ChangeInput, HostedDiff } from './change/open-change.js';
+export { dismissFinding, findFinding, gitFolder, lastReview } from './review/last-review.js';
+export { stateFile } from './review/memory-store.js';
+export { type PlannedReview, planReview, type ReviewInput } from './review/plan-review.js';
+export { plannedReviewJob, reviewJob } from './review/review-job.js';
 export { type PanelInput, panelJob } from './panel-job.js';
 export { chooseVerifier } from './run/choose-verifier.js';
 export type { Job, JobContext } from './run/context.js';
@@ -21,4 +25,4 @@ export { nearestName } from './team/nearest-name.js';
 export { CONFIG_FILE, type Config, type ConfigEntry, readConfig } from './team/read-config.js';
 export type { Team } from './team/team.js';
 export { filesOfWorkspace, filesOnDisk, type TeamFiles, topFolder } from './team/team-files.js';
-export { type FindingsInput, verifyJob } from './verify-job.js';
+export { type FindingsInput, type VerifyInput, verifyJob } from './verify-job.js';

@@ -5,34 +5,49 @@ import {
   type Finding,
   findingTarget,
   type PanelOptions,
+  type PanelPlan,
   type PanelReport,
   parseCalibration,
+  planDiff,
   runPanels,
   seatPanel,
   skipPanel,
+  type Workspace,
 } from '@refute/core';
-import { chooseLenses, namedModels, readText, resolveModels } from '@refute/providers';
-import { type DiffInput, type PlannedInput, planChange } from './change/plan-change.js';
+import { namedModels, readText, resolveModels } from '@refute/providers';
+import { type ChangeInput, openChange, planOptions } from './change/open-change.js';
+import { lensesFor } from './run/choose-lenses.js';
 import { defineJob, type Job, type JobContext, pathFrom } from './run/context.js';
-import { namedRepository } from './run/repository.js';
+import { namedRepository, placedIn } from './run/repository.js';
 import { runOnModels } from './run/run-on-models.js';
 import type { Settings } from './settings/index.js';
+import type { Team } from './team/team.js';
 
-export type PanelInput = { claim: string } | { findings: Finding[] } | DiffInput;
+export type PanelInput = ({ claim: string } | { findings: Finding[] } | ChangeInput) & { team?: Team };
+
+interface PlannedInput {
+  /** The parts of a diff depend on the model's context, which is known only later. */
+  plan(contextTokens?: number): PanelPlan;
+  workspace?: Workspace;
+}
 
 async function planInput(input: PanelInput, settings: Settings, context: JobContext): Promise<PlannedInput> {
-  if (!('claim' in input || 'findings' in input)) return planChange(input, settings, context);
-  const workspace = await namedRepository(settings, context);
-  const targets = 'claim' in input ? [claimTarget(input.claim)] : input.findings.map(findingTarget);
-  return { workspace, plan: () => ({ targets }) };
+  if ('claim' in input || 'findings' in input) {
+    const workspace = await namedRepository(settings, context);
+    const targets =
+      'claim' in input ? [claimTarget(input.claim)] : (await placedIn(workspace, input.findings, context)).map(findingTarget);
+    return { workspace, plan: () => ({ targets }) };
+  }
+  const change = await openChange(input, settings, context);
+  const options = await planOptions(change, settings);
+  return { workspace: change.workspace, plan: (contextTokens) => planDiff(change.files, { ...options, contextTokens }) };
 }
 
 /** Puts a claim, each finding, or each part of a diff before a panel of refuters. */
 export const panelJob: Job<PanelInput, PanelReport | DryRunReport> = defineJob(
   async (input, settings, context) => {
     const { threshold, examine = true } = settings;
-    const lensFile = settings.lensFile?.map((file) => pathFrom(context, file));
-    const lenses = await chooseLenses({ ...settings, lensFile }, (message) => context.onNotice?.(message));
+    const lenses = await lensesFor(settings, { team: input.team?.lenses }, context);
     seatPanel({ lenses, threshold });
     const calibration = settings.calibration
       ? parseCalibration(await readText(pathFrom(context, settings.calibration)))

@@ -8,7 +8,7 @@ import {
   type SparRole,
 } from '@refute/core';
 import { defineJob, type Job, notify } from './run/context.js';
-import { namedRepository, repositoryAt } from './run/repository.js';
+import { namedRepository, placedIn, repositoryAt } from './run/repository.js';
 import { modelsByRole, runOnModels } from './run/run-on-models.js';
 import type { FindingsInput } from './verify-job.js';
 
@@ -16,11 +16,12 @@ const ROLES: SparRole[] = ['antithesis', 'thesis', 'synthesis', 'auditor'];
 
 /** Debates findings, and prunes the false ones. */
 export const sparJob: Job<FindingsInput, SparReport | DryRunReport> = defineJob(
-  async ({ findings }, settings, context) => {
+  async (input, settings, context) => {
     const { repo, maxRounds, courts } = settings;
     const workspace = await (repo === undefined
       ? repositoryAt('.', context)
       : namedRepository(settings, context));
+    const findings = await placedIn(workspace, input.findings, context);
     if (!workspace && findings.some(({ location }) => location)) {
       notify(
         context,

@@ -1,4 +1,4 @@
-export { chooseLenses, type LensFlags } from './command/choose-lenses.js';
+export { chooseLenses, type LensFlags, type LensSources } from './command/choose-lenses.js';
 export type { ModelFlags } from './command/model-flags.js';
 export { printNotice } from './command/notice.js';
 export { type Output, planOutput, printOutput, writeOutput } from './command/output.js';

@@ -1,6 +1,6 @@
-import type { CommandName, Settings } from '@refute/jobs/settings';
+import type { CommandName } from '@refute/jobs/settings';
 import type { ExitCode } from '@refute/providers/flags';
-import type { Command } from 'commander';
+import type { Command, OptionValues } from 'commander';
 
 /** A command's help, apart from its work, which loads only when it runs. */
 export interface CommandDefinition {
@@ -9,5 +9,5 @@ export interface CommandDefinition {
   settings?: CommandName;
   define(command: Command): Command;
   /** `flags` holds only what was typed. */
-  load(): Promise<(args: string[], flags: Settings) => Promise<ExitCode>>;
+  load(): Promise<(args: string[], flags: OptionValues) => Promise<ExitCode>>;
 }

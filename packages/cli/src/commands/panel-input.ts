@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { RefuteError } from '@refute/core';
 import { nearestName, type PanelInput, type Settings } from '@refute/jobs';
 import { readText } from '@refute/providers';
+import { readChangeInput } from './change-input.js';
 import { readFindingsInput } from './findings-input.js';
 
 const MAX_PATH_LENGTH = 200;
@@ -12,7 +13,7 @@ const COMMANDS = [
   'adversarialize',
   'show',
   'dismiss',
-  'init',
+  'init', 'stop-hook',
   'doctor',
   'help',
   'version',
@@ -42,18 +43,6 @@ async function readClaim([claim = '', ...rest]: string[]): Promise<string> {
   return claim;
 }
 
-/** The diff that `--pr` names. */
-export function readDiffFile(pr: string): Promise<string> {
-  const pull = /^#?(\d+)$/.exec(pr)?.[1] ?? /^https:\/\/[\w./-]+\/pull\/\d+/.exec(pr)?.[0];
-  if (pull && !existsSync(pr)) {
-    throw new RefuteError(
-      'input',
-      `--pr takes a diff, and the file ${pr} does not exist. For a pull request: gh pr diff ${pull} | refute review --pr -`,
-    );
-  }
-  return readText(pr);
-}
-
 export async function readPanelInput(words: string[], { pr, base, findings }: Settings): Promise<PanelInput> {
   const sources = [words[0], pr, base, findings].filter((source) => source !== undefined);
   if (sources.length !== 1) {
@@ -62,7 +51,7 @@ export async function readPanelInput(words: string[], { pr, base, findings }: Se
       'Give one of: a claim, --pr FILE, --base REF or --findings FILE. To review this branch, run "refute review". See --help.',
     );
   }
-  if (base !== undefined) return { base };
-  if (pr !== undefined) return { diff: await readDiffFile(pr) };
+  const change = await readChangeInput({ pr, base });
+  if (change) return change;
   return findings === undefined ? { claim: await readClaim(words) } : readFindingsInput(findings);
 }

@@ -3,6 +3,7 @@ import type { CommandDefinition } from './definition.js';
 
 const HELP = `
 Examples:
+  refute review
   refute --local "Every prime number is odd."
   git diff | refute --pr -
   refute --base main --models openai:gpt-6-luna,anthropic:claude-haiku-5-5

@@ -3,6 +3,7 @@ import { RefuteError, type RunEvent } from '@refute/core';
 import { adversarializeJob, type Settings } from '@refute/jobs';
 import { printNotice, readText } from '@refute/providers';
 import type { ExitCode } from '@refute/providers/flags';
+import { configured } from '../here.js';
 import { Session } from '../session.js';
 
 async function readTask(words: string[]): Promise<string> {
@@ -24,7 +25,8 @@ const jobThatKeepsItsPatch: typeof adversarializeJob = (input, settings, context
   return adversarializeJob(input, settings, { ...context, onEvent });
 };
 
-export async function runAdversarializeCommand(words: string[], settings: Settings): Promise<ExitCode> {
+export async function runAdversarializeCommand(words: string[], flags: Settings): Promise<ExitCode> {
+  const settings = await configured('adversarialize', flags);
   const task = await readTask(words);
   const { patch, output, context = [] } = settings;
   if (patch === '-' || (patch && output && resolve(patch) === resolve(output)))

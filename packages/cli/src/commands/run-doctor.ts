@@ -1,24 +1,42 @@
 import { type Block, renderJson, renderText } from '@refute/core';
-import { chooseVerifier } from '@refute/jobs';
-import { checkProviders, printOutput, resolveModels } from '@refute/providers';
+import { applyConfig, type CommandName, chooseVerifier, readConfig } from '@refute/jobs';
+import { checkProviders, checkSandbox, namedModels, printOutput, resolveModels } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
+import { teamFiles } from '../here.js';
+import { type SettingInForce, settingsInForce } from './doctor-settings.js';
+
+const NO_MODEL = 'none. Add --local, name a model with -m, or apply a cure below.';
+
+const orNone = (choose: () => string | Promise<string>): Promise<string | null> =>
+  Promise.resolve()
+    .then(choose)
+    .catch(() => null);
+
+function settingsTable(settings: SettingInForce[]): Block {
+  const rows = settings.map(({ setting, value, source, commands }) => {
+    const differs = settings.some((other) => other.setting === setting && other.commands !== commands);
+    return [setting, [value ?? 'not set'].flat().join(', '), differs ? `${source}, for ${commands.join(', ')}` : source];
+  });
+  return { kind: 'table', header: ['setting', 'value', 'from'], rows };
+}
 
 export async function runDoctorCommand(_args: string[], { json }: { json?: boolean }): Promise<ExitCode> {
   const { env } = process;
-  const orNone = (choose: () => string | Promise<string>): Promise<string | null> =>
-    Promise.resolve()
-      .then(choose)
-      .catch(() => null);
-  const [providers, panel, verify] = await Promise.all([
+  const config = await readConfig(teamFiles());
+  const named = (command: CommandName): string[] => namedModels(applyConfig(command, {}, config, env));
+  const [providers, sandbox, review, panel, verify] = await Promise.all([
     checkProviders({ env }),
-    orNone(() => resolveModels([], env).join(', ')),
-    orNone(() => chooseVerifier([], undefined, env)),
+    checkSandbox(env),
+    orNone(() => resolveModels(named('review'), env).join(', ')),
+    orNone(() => resolveModels(named('panel'), env).join(', ')),
+    orNone(() => chooseVerifier(named('verify'), undefined, env)),
   ]);
+  const settings = settingsInForce(config, env);
 
-  const none = 'none. Add --local, name a model with -m, or apply a cure below.';
   const blocks: Block[] = [
-    { kind: 'text', label: 'The panel would use', text: panel ?? none },
-    { kind: 'text', label: 'verify would use', text: verify ?? none },
+    { kind: 'text', label: 'review would use', text: review ?? NO_MODEL },
+    { kind: 'text', label: 'The panel would use', text: panel ?? NO_MODEL },
+    { kind: 'text', label: 'verify would use', text: verify ?? NO_MODEL },
     {
       kind: 'table',
       header: ['provider', 'state', 'found'],
@@ -27,8 +45,11 @@ export async function runDoctorCommand(_args: string[], { json }: { json?: boole
         ...(cure ? [['', '', `Cure: ${cure}`]] : []),
       ]),
     },
+    { kind: 'text', label: 'The sandbox for --prove', text: `${sandbox.ready ? 'ready' : 'not ready'}. ${sandbox.detail}` },
+    settingsTable(settings),
   ];
-  const findings = { schemaVersion: 1, command: 'doctor', models: { panel, verify }, providers };
+  // `models` keeps its released shape.
+  const findings = { schemaVersion: 1, command: 'doctor', models: { panel, verify }, reviewModel: review, providers, sandbox, settings };
   printOutput(json ? renderJson(findings) : renderText(blocks));
-  return (panel ?? verify) ? EXIT.pass : EXIT['no-verdict'];
+  return (review ?? panel ?? verify) ? EXIT.pass : EXIT['no-verdict'];
 }

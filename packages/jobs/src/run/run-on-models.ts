@@ -1,5 +1,5 @@
 import type { LLMClient, RunOptions } from '@refute/core';
-import { connectModels, namedModels, resolveModels } from '@refute/providers';
+import { connectModels, namedModels, resolveModels, withMasking } from '@refute/providers';
 import type { Settings } from '../settings/index.js';
 import { type JobContext, pathFrom, reword } from './context.js';
 
@@ -26,6 +26,7 @@ export async function runOnModels<Result>(
     timeoutMs: timeout && timeout * 1000,
     cacheDir: cache && pathFrom(context, cache),
     budgetTokens: budget,
+    maxOutputTokens: settings.maxOutputTokens,
     batchIn: batchIn && pathFrom(context, batchIn),
     batchOut: batchOut && pathFrom(context, batchOut),
     signal,
@@ -40,7 +41,7 @@ export async function runOnModels<Result>(
   };
   try {
     return await protocol({
-      client: worded,
+      client: withMasking(worded, env),
       contextTokens,
       options: { concurrency, signal, onEvent, stream },
     });

@@ -31,7 +31,7 @@ export interface Setting extends SettingText {
    * or a file, or that runs anything.
    */
   frontends: readonly Frontend[];
-  per?: Partial<Record<CommandName, Partial<SettingText>>>;
+  per?: Partial<Record<CommandName, Partial<SettingText & Pick<Setting, 'frontends'>>>>;
   /** Whether it names a model, which a config may do only for a hosted one. */
   namesModel?: boolean;
   /** A setting that cannot be given with this one. */

@@ -13,6 +13,7 @@ const EVERYWHERE = ['cli', 'action', 'config'] as const;
 const input = { group: 'Input', commands: CHANGES, frontends: CLI, type: text } as const;
 const work = { group: 'Work', commands: ['adversarialize'], frontends: CLI, type: text } as const;
 const refuters = { group: 'Refuters', commands: CHANGES, frontends: EVERYWHERE } as const;
+const proof = { group: 'Proof', commands: ['review', 'verify'], frontends: CLI } as const;
 const debate = { group: 'Debate', commands: ['spar'], frontends: CLI_AND_CONFIG, type: wholeNumber } as const;
 const models = { group: 'Models', commands: RUNS, frontends: EVERYWHERE } as const;
 const model = { ...models, type: text, value: 'model', namesModel: true } as const;
@@ -24,8 +25,18 @@ const output = { group: 'Output', commands: REPORTS, frontends: CLI, type: onOff
 /** Every setting, in the order of the help. `maxParts` is the flag `--max-parts`, and the input and key `max-parts`. */
 // biome-ignore format: a table, with one setting to a row or two
 export const SETTINGS = {
-  pr: { ...input, value: 'file', help: 'review a diff; - is standard input' },
-  base: { ...input, value: 'ref', help: 'review the working tree against its merge base with this ref' },
+  pr: { ...input, commands: [...CHANGES, 'verify'], value: 'file', help: 'review a diff; - is standard input',
+    per: { verify: { help: 'check only the findings on lines that this diff touches' } } },
+  base: { ...input, commands: [...CHANGES, 'verify'], frontends: CLI_AND_CONFIG, value: 'ref',
+    help: 'review the working tree against its merge base with this ref',
+    per: {
+      panel: { frontends: CLI },
+      verify: { frontends: CLI, help: 'check only the findings on lines changed since the merge base with this ref' },
+    } },
+  staged: { ...input, commands: ['review'], type: onOff, help: 'review what is staged, and nothing of the working tree' },
+  summary: { ...input, commands: ['review'], value: 'file',
+    help: 'what the author says of the change, to be held against it; - is standard input' },
+  full: { ...input, commands: ['review'], frontends: CLI_AND_ACTION, type: onOff, help: 'forget the last review, and read everything' },
   findings: { ...input, commands: ['panel'], value: 'file', help: 'test each finding as a claim; - is standard input' },
   ignore: { ...input, frontends: EVERYWHERE, type: repeated, value: 'glob', help: 'leave these files of a diff out' },
   maxDiffBytes: { ...input, frontends: EVERYWHERE, type: wholeNumber, value: 'n', default: 200_000,
@@ -57,8 +68,16 @@ export const SETTINGS = {
     help: 'standing objections that refute' },
   examine: { ...refuters, commands: ['panel'], frontends: CLI_AND_CONFIG, type: onOff, default: true,
     help: 'let objections stand without cross-examination' },
+  maxTurns: { ...refuters, commands: ['review'], type: wholeNumber, value: 'n', default: 12,
+    help: 'rounds of look-ups in one conversation' },
   calibration: { ...refuters, commands: ['panel'], frontends: CLI_AND_ACTION, type: text, value: 'file',
     help: 'decide by weights from refute-eval calibrate' },
+
+  prove: { ...proof, frontends: CLI_AND_ACTION, type: onOff, help: 'show each finding that would block by running it, in a sandbox' },
+  proveTimeout: { ...proof, frontends: EVERYWHERE, type: seconds, value: 'seconds', default: 120, help: 'for one run of a probe' },
+  mount: { ...proof, type: repeated, value: 'path', help: 'let probes read this too, such as a toolchain' },
+  sandbox: { ...proof, type: onOff, default: true, help: 'run probes with all your rights, on a machine that is itself throwaway' },
+  saveProofs: { ...proof, type: text, value: 'dir', help: 'write the probes that proved a finding here' },
 
   maxRounds: { ...debate, value: 'n', default: 'twice its findings, and 4 more', help: 'in one court' },
   courts: { ...debate, value: 'n', help: 'debate each finding in its own court, n at a time' },
@@ -96,5 +115,7 @@ export const SETTINGS = {
   logDir: { ...output, commands: ['verify'], type: text, value: 'dir',
     help: 'also save the JSON there, as goat-review-refuter.<random>.json' },
   plain: { ...output, frontends: CLI_AND_CONFIG, help: 'no live view, even on a terminal' },
+  failOn: { ...output, commands: ['review', 'verify'], frontends: EVERYWHERE, type: oneOf('fatal', 'major', 'minor'),
+    value: 'severity', default: 'major', help: 'the least severity that fails the run', per: { verify: { default: 'any finding' } } },
   fail: { ...output, default: true, help: 'always exit 0' },
 } as const satisfies Record<string, Setting>;

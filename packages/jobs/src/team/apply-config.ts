@@ -1,5 +1,5 @@
 import type { Environment } from '@refute/providers';
-import { type CommandName, describeSetting, type Settings } from '../settings/index.js';
+import { type CommandName, describeSetting, type Settings, settingsOf } from '../settings/index.js';
 import type { Config, ConfigEntry } from './read-config.js';
 
 /** The entries that decide a setting of this command. What was given wins, then the environment, then the file. */
@@ -9,9 +9,10 @@ export function entriesInForce(
   config: Config,
   env: Environment,
 ): Config {
+  const offered = new Set(settingsOf('config', command).map(({ name }) => name));
   const own = config.filter((entry) => entry.command === command);
   const shared = config.filter(
-    (entry) => !entry.command && describeSetting(entry.name).commands.includes(command),
+    (entry) => !entry.command && offered.has(entry.name),
   );
   const givenNames = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : name));
 
