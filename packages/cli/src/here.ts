@@ -1,4 +1,13 @@
-import { applyConfig, type CommandName, filesOnDisk, type JobContext, readConfig, type Settings, type TeamFiles, topFolder } from '@refute/jobs';
+import {
+  applyConfig,
+  type CommandName,
+  filesOnDisk,
+  type JobContext,
+  readConfig,
+  type Settings,
+  type TeamFiles,
+  topFolder,
+} from '@refute/jobs';
 import { printNotice } from '@refute/providers';
 
 /** This process, as a job sees it. */

@@ -4,14 +4,14 @@ import { Command, type OptionValues } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { adversarializeCommand } from './commands/adversarialize.js';
 import type { CommandDefinition } from './commands/definition.js';
-import { doctorCommand } from './commands/doctor.js';
-import { panelCommand } from './commands/panel.js';
 import { dismissCommand } from './commands/dismiss.js';
+import { doctorCommand } from './commands/doctor.js';
 import { initCommand } from './commands/init.js';
+import { panelCommand } from './commands/panel.js';
 import { reviewCommand } from './commands/review.js';
-import { stopHookCommand } from './commands/stop-hook.js';
 import { showCommand } from './commands/show.js';
 import { sparCommand } from './commands/spar.js';
+import { stopHookCommand } from './commands/stop-hook.js';
 import { verifyCommand } from './commands/verify.js';
 
 const SUBCOMMANDS: CommandDefinition[] = [

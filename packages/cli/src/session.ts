@@ -1,4 +1,4 @@
-import { type Report, type ReportFormat, type ReportView, viewReport } from '@refute/core';
+import { RefuteError, type Report, type ReportFormat, type ReportView, viewReport } from '@refute/core';
 import type { Job, Settings } from '@refute/jobs';
 import { printNotice, setupProgressBars, withInterrupt } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
@@ -38,11 +38,24 @@ export class Session {
 
   async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
     if (wantsLiveView(this.#settings, this.#output)) this.#live = new (await loadTui()).LiveView();
+    try {
+      return await this.#attempt(job, input, this.#settings);
+    } catch (error) {
+      if (!this.#live || !process.stdin.isTTY || !process.stderr.isTTY) throw error;
+      const { lacksModel, offerModel } = await import('./offer-model.js');
+      if (!lacksModel(error, this.#settings)) throw error;
+      const model = await offerModel(error);
+      if (!model) throw new RefuteError('auth', 'No model was picked, so nothing was checked.');
+      return this.#attempt(job, input, { ...this.#settings, model });
+    }
+  }
+
+  #attempt<Input, Result>(job: Job<Input, Result>, input: Input, settings: Settings): Promise<Result> {
     const display = this.#live ? liveDisplay(this.#live) : plainDisplay();
     return withInterrupt(async (signal) => {
       this.#signal = signal;
       try {
-        return await job(input, this.#settings, {
+        return await job(input, settings, {
           ...here(),
           signal,
           onEvent: display.onEvent,

@@ -1,10 +1,10 @@
 export { adversarializeJob } from './adversarialize-job.js';
 export type { ChangeInput, HostedDiff } from './change/open-change.js';
+export { type PanelInput, panelJob } from './panel-job.js';
 export { dismissFinding, findFinding, gitFolder, lastReview } from './review/last-review.js';
 export { stateFile } from './review/memory-store.js';
 export { type PlannedReview, planReview, type ReviewInput } from './review/plan-review.js';
 export { plannedReviewJob, reviewJob } from './review/review-job.js';
-export { type PanelInput, panelJob } from './panel-job.js';
 export { chooseVerifier } from './run/choose-verifier.js';
 export type { Job, JobContext } from './run/context.js';
 export { type Connected, runOnModels } from './run/run-on-models.js';

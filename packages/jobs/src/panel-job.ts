@@ -19,7 +19,7 @@ import { type ChangeInput, openChange, planOptions } from './change/open-change.
 import { lensesFor } from './run/choose-lenses.js';
 import { defineJob, type Job, type JobContext, pathFrom } from './run/context.js';
 import { namedRepository, placedIn } from './run/repository.js';
-import { runOnModels } from './run/run-on-models.js';
+import { likelyModels, runOnModels } from './run/run-on-models.js';
 import type { Settings } from './settings/index.js';
 import type { Team } from './team/team.js';
 
@@ -35,12 +35,17 @@ async function planInput(input: PanelInput, settings: Settings, context: JobCont
   if ('claim' in input || 'findings' in input) {
     const workspace = await namedRepository(settings, context);
     const targets =
-      'claim' in input ? [claimTarget(input.claim)] : (await placedIn(workspace, input.findings, context)).map(findingTarget);
+      'claim' in input
+        ? [claimTarget(input.claim)]
+        : (await placedIn(workspace, input.findings, context)).map(findingTarget);
     return { workspace, plan: () => ({ targets }) };
   }
   const change = await openChange(input, settings, context);
   const options = await planOptions(change, settings);
-  return { workspace: change.workspace, plan: (contextTokens) => planDiff(change.files, { ...options, contextTokens }) };
+  return {
+    workspace: change.workspace,
+    plan: (contextTokens) => planDiff(change.files, { ...options, contextTokens }),
+  };
 }
 
 /** Puts a claim, each finding, or each part of a diff before a panel of refuters. */
@@ -56,7 +61,7 @@ export const panelJob: Job<PanelInput, PanelReport | DryRunReport> = defineJob(
     const seats: PanelOptions = { lenses, threshold, examine, workspace };
 
     const draft = plan();
-    if (settings.dryRun) return dryRun('panel', draft, (client) => runPanels(client, draft, seats));
+    if (settings.dryRun) return dryRun('panel', { ...draft, models: likelyModels(settings, context) }, (client) => runPanels(client, draft, seats));
     if (draft.targets.length === 0) return skipPanel(draft);
 
     const models = resolveModels(namedModels(settings), context.env);

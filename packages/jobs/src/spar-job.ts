@@ -9,7 +9,7 @@ import {
 } from '@refute/core';
 import { defineJob, type Job, notify } from './run/context.js';
 import { namedRepository, placedIn, repositoryAt } from './run/repository.js';
-import { modelsByRole, runOnModels } from './run/run-on-models.js';
+import { modelsByRole, likelyModels, runOnModels } from './run/run-on-models.js';
 import type { FindingsInput } from './verify-job.js';
 
 const ROLES: SparRole[] = ['antithesis', 'thesis', 'synthesis', 'auditor'];
@@ -31,7 +31,7 @@ export const sparJob: Job<FindingsInput, SparReport | DryRunReport> = defineJob(
     }
     const rules = { workspace, maxRounds, courts };
     if (settings.dryRun) {
-      const plan = { targets: findings.map(findingTarget) };
+      const plan = { targets: findings.map(findingTarget), models: likelyModels(settings, context) };
       return dryRun('spar', plan, (client) => runSpar(client, findings, rules), assumeUpheld);
     }
 

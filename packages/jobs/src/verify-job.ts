@@ -18,7 +18,7 @@ import { chooseVerifier } from './run/choose-verifier.js';
 import { defineJob, type Job, type JobContext, reword } from './run/context.js';
 import { withProofs } from './run/proofs.js';
 import { placedIn, repositoryAt } from './run/repository.js';
-import { runOnModels } from './run/run-on-models.js';
+import { likelyModels, runOnModels } from './run/run-on-models.js';
 import type { Settings } from './settings/index.js';
 
 export interface FindingsInput {
@@ -31,9 +31,13 @@ export interface VerifyInput extends FindingsInput {
 }
 
 const noRepository = (): RefuteError =>
-  new RefuteError('input', (name) => `There is no git repository here. Run it inside one, or give ${name('repo', 'DIR')}.`, {
-    setting: 'repo',
-  });
+  new RefuteError(
+    'input',
+    (name) => `There is no git repository here. Run it inside one, or give ${name('repo', 'DIR')}.`,
+    {
+      setting: 'repo',
+    },
+  );
 
 async function chooseFindings(
   { findings, change }: VerifyInput,
@@ -47,34 +51,45 @@ async function chooseFindings(
   const kept: Finding[] = [];
   for (const finding of placed) {
     // A path that leads to no file cannot be shown to lie outside the change.
-    const isUnplaced = (): Promise<boolean> => workspace.read(finding.location?.file ?? '').then(() => false, () => true);
+    const isUnplaced = (): Promise<boolean> =>
+      workspace.read(finding.location?.file ?? '').then(
+        () => false,
+        () => true,
+      );
     if (isTouched(finding) || (await isUnplaced())) kept.push(finding);
   }
   const left = placed.length - kept.length;
-  if (left > 0) context.onNotice?.(`Not checked, being on lines that the change did not touch: ${count(left, 'finding')}.`);
+  if (left > 0)
+    context.onNotice?.(
+      `Not checked, being on lines that the change did not touch: ${count(left, 'finding')}.`,
+    );
   return kept;
 }
 
 /** Has a second model check findings against the repository. Where it cannot run, the report keeps them all. */
-export const verifyJob: Job<VerifyInput, VerifyReport | DryRunReport> = defineJob(async (input, settings, context) => {
-  const { repo = '.', failOn } = settings;
-  const workspace = repo === false ? undefined : await repositoryAt(repo, context);
-  const findings = await chooseFindings(input, workspace, settings, context);
-  if (settings.dryRun) {
-    const options = { workspace: workspace ?? memoryWorkspace({}) };
-    const plan = { targets: findings.map(findingTarget) };
-    return dryRun('verify', plan, (client) => runVerify(client, findings, options));
-  }
+export const verifyJob: Job<VerifyInput, VerifyReport | DryRunReport> = defineJob(
+  async (input, settings, context) => {
+    const { repo = '.', failOn } = settings;
+    const workspace = repo === false ? undefined : await repositoryAt(repo, context);
+    const findings = await chooseFindings(input, workspace, settings, context);
+    if (settings.dryRun) {
+      const options = { workspace: workspace ?? memoryWorkspace({}) };
+      const plan = { targets: findings.map(findingTarget), models: likelyModels(settings, context) };
+      return dryRun('verify', plan, (client) => runVerify(client, findings, options));
+    }
 
-  const named = namedModels(settings);
-  const verify = async (sandbox?: Sandbox): Promise<VerifyReport> => {
-    if (!workspace) throw noRepository();
-    const model = await chooseVerifier(named, settings.host, context.env);
-    return runOnModels([model], settings, context, ({ client, options }) =>
-      runVerify(client, findings, { ...options, model, workspace, failOn, sandbox }),
+    const named = namedModels(settings);
+    const verify = async (sandbox?: Sandbox): Promise<VerifyReport> => {
+      if (!workspace) throw noRepository();
+      const model = await chooseVerifier(named, settings.host, context.env);
+      return runOnModels([model], settings, context, ({ client, options }) =>
+        runVerify(client, findings, { ...options, model, workspace, failOn, sandbox }),
+      );
+    };
+    return withProofs(workspace, settings, context, (sandbox) =>
+      verifyOrSkip(findings, () =>
+        verify(sandbox).catch((thrown) => Promise.reject(reword(thrown, context))),
+      ),
     );
-  };
-  return withProofs(workspace, settings, context, (sandbox) =>
-    verifyOrSkip(findings, () => verify(sandbox).catch((thrown) => Promise.reject(reword(thrown, context)))),
-  );
-});
+  },
+);

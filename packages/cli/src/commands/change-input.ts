@@ -13,11 +13,21 @@ function readDiffFile(pr: string): Promise<Uint8Array> {
 }
 
 /** The change that the flags or a revision name, if they name one. */
-export async function readChangeInput({ pr, base, staged }: Settings, revision?: string): Promise<ChangeInput | undefined> {
-  const names = Object.entries({ '--pr': pr, '--base': base, '--staged': staged, 'a commit or range': revision });
+export async function readChangeInput(
+  { pr, base, staged }: Settings,
+  revision?: string,
+): Promise<ChangeInput | undefined> {
+  const names = Object.entries({
+    '--pr': pr,
+    '--base': base,
+    '--staged': staged,
+    'a commit or range': revision,
+  });
   const given = names.flatMap(([name, value]) => (value === undefined ? [] : name));
-  if (given.length > 1) throw new RefuteError('input', `Name the change in one way, not with both ${given[0]} and ${given[1]}.`);
-  if (revision?.trim() === '') throw new RefuteError('input', 'The commit is empty. Name one, or leave it out.');
+  if (given.length > 1)
+    throw new RefuteError('input', `Name the change in one way, not with both ${given[0]} and ${given[1]}.`);
+  if (revision?.trim() === '')
+    throw new RefuteError('input', 'The commit is empty. Name one, or leave it out.');
   if (pr !== undefined) return { diff: await readDiffFile(pr) };
   if (base !== undefined) return { base };
   if (revision !== undefined) return { revision };

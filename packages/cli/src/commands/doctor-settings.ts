@@ -1,4 +1,12 @@
-import { COMMANDS, CONFIG_FILE, type Config, describeSetting, entriesInForce, type NamedSetting, settingsOf } from '@refute/jobs';
+import {
+  COMMANDS,
+  CONFIG_FILE,
+  type Config,
+  describeSetting,
+  entriesInForce,
+  type NamedSetting,
+  settingsOf,
+} from '@refute/jobs';
 import type { Environment } from '@refute/providers';
 
 export interface SettingInForce {
@@ -10,7 +18,10 @@ export interface SettingInForce {
   commands: string[];
 }
 
-function withoutConfig({ name, variable, default: fallback }: NamedSetting, env: Environment): Pick<SettingInForce, 'value' | 'source'> {
+function withoutConfig(
+  { name, variable, default: fallback }: NamedSetting,
+  env: Environment,
+): Pick<SettingInForce, 'value' | 'source'> {
   const value = name === 'model' && variable && env[variable]?.trim();
   return value ? { value, source: variable } : { value: fallback ?? null, source: 'default' };
 }
@@ -24,7 +35,9 @@ export function settingsInForce(config: Config, env: Environment): SettingInForc
       const setting = describeSetting(name, command);
       if (!setting.frontends.includes('config')) continue;
       const entry = entries.get(command)?.find((each) => each.name === name);
-      const found = entry ? { value: entry.value ?? null, source: `${CONFIG_FILE}:${entry.line}` } : withoutConfig(setting, env);
+      const found = entry
+        ? { value: entry.value ?? null, source: `${CONFIG_FILE}:${entry.line}` }
+        : withoutConfig(setting, env);
       const row = rows.get(JSON.stringify(found)) ?? { setting: key, ...found, commands: [] };
       rows.set(JSON.stringify(found), { ...row, commands: [...row.commands, command] });
     }

@@ -68,4 +68,6 @@ jobs:
           api-key: \${{ secrets.REFUTE_API_KEY }}
 `;
 
-export const STOP_HOOK = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'refute stop-hook', timeout: 600 }] }] } };
+export const STOP_HOOK = {
+  hooks: { Stop: [{ hooks: [{ type: 'command', command: 'refute stop-hook', timeout: 600 }] }] },
+};

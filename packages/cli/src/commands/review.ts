@@ -17,7 +17,10 @@ export const reviewCommand: CommandDefinition = {
   define: (command) =>
     command
       .description('find the bugs in a change')
-      .argument('[commits]', 'a commit, or a range such as A..B (default: this branch against the default one)')
+      .argument(
+        '[commits]',
+        'a commit, or a range such as A..B (default: this branch against the default one)',
+      )
       .addHelpText('after', HELP),
   load: async () => (await import('./run-review.js')).runReviewCommand,
 };

@@ -7,12 +7,20 @@ import { here } from '../here.js';
 async function readReview(file: string): Promise<ReviewReport> {
   const report = parseReport(await readText(file));
   if (report.command === 'review' && !('estimate' in report)) return report;
-  throw new RefuteError('input', `${file} is not the report of a review. Save one with: refute review -o FILE.json`);
+  throw new RefuteError(
+    'input',
+    `${file} is not the report of a review. Save one with: refute review -o FILE.json`,
+  );
 }
 
-export async function runDismissCommand([id = '']: string[], { reason = '', report }: { reason?: string; report?: string }): Promise<ExitCode> {
+export async function runDismissCommand(
+  [id = '']: string[],
+  { reason = '', report }: { reason?: string; report?: string },
+): Promise<ExitCode> {
   const finding = findFinding(await (report === undefined ? lastReview(here()) : readReview(report)), id);
   await dismissFinding(finding, reason, here());
-  printNotice(`Dismissed ${finding.id}, "${oneLine(finding.title, 100)}". Commit ${DISMISSALS_FILE} to share that.`);
+  printNotice(
+    `Dismissed ${finding.id}, "${oneLine(finding.title, 100)}". Commit ${DISMISSALS_FILE} to share that.`,
+  );
   return EXIT.pass;
 }

@@ -15,7 +15,11 @@ const orNone = (choose: () => string | Promise<string>): Promise<string | null> 
 function settingsTable(settings: SettingInForce[]): Block {
   const rows = settings.map(({ setting, value, source, commands }) => {
     const differs = settings.some((other) => other.setting === setting && other.commands !== commands);
-    return [setting, [value ?? 'not set'].flat().join(', '), differs ? `${source}, for ${commands.join(', ')}` : source];
+    return [
+      setting,
+      [value ?? 'not set'].flat().join(', '),
+      differs ? `${source}, for ${commands.join(', ')}` : source,
+    ];
   });
   return { kind: 'table', header: ['setting', 'value', 'from'], rows };
 }
@@ -45,11 +49,23 @@ export async function runDoctorCommand(_args: string[], { json }: { json?: boole
         ...(cure ? [['', '', `Cure: ${cure}`]] : []),
       ]),
     },
-    { kind: 'text', label: 'The sandbox for --prove', text: `${sandbox.ready ? 'ready' : 'not ready'}. ${sandbox.detail}` },
+    {
+      kind: 'text',
+      label: 'The sandbox for --prove',
+      text: `${sandbox.ready ? 'ready' : 'not ready'}. ${sandbox.detail}`,
+    },
     settingsTable(settings),
   ];
   // `models` keeps its released shape.
-  const findings = { schemaVersion: 1, command: 'doctor', models: { panel, verify }, reviewModel: review, providers, sandbox, settings };
+  const findings = {
+    schemaVersion: 1,
+    command: 'doctor',
+    models: { panel, verify },
+    reviewModel: review,
+    providers,
+    sandbox,
+    settings,
+  };
   printOutput(json ? renderJson(findings) : renderText(blocks));
   return (review ?? panel ?? verify) ? EXIT.pass : EXIT['no-verdict'];
 }

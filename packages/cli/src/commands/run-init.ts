@@ -38,10 +38,16 @@ function liesIn(folder: string, path: string): boolean {
 }
 
 /** Writes a new file inside `folder`. Where there is one already, it says `otherwise`. */
-function create(folder: string, file: string, text: string, { mode = 0o666, next = '', otherwise = '' } = {}): void {
+function create(
+  folder: string,
+  file: string,
+  text: string,
+  { mode = 0o666, next = '', otherwise = '' } = {},
+): void {
   const name = relative('.', file);
   try {
-    if (lstatSync(file, { throwIfNoEntry: false })) return void say(`Kept ${name}, which already exists. ${otherwise}`.trim());
+    if (lstatSync(file, { throwIfNoEntry: false }))
+      return void say(`Kept ${name}, which already exists. ${otherwise}`.trim());
     if (!liesIn(folder, file)) throw new Error('it lies outside this repository');
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text, { flag: 'wx', mode });
@@ -55,7 +61,10 @@ async function createPushHook(root: string): Promise<void> {
   const git = { cwd: root };
   const gitDir = resolve(root, (await runGit(['rev-parse', '--git-common-dir'], git)).trimEnd());
   // runGit turns hooks off with a setting of its own, whose scope is `command`.
-  const settings = await tryGit(['config', '--show-scope', '--type=path', '--get-all', 'core.hooksPath'], git);
+  const settings = await tryGit(
+    ['config', '--show-scope', '--type=path', '--get-all', 'core.hooksPath'],
+    git,
+  );
   const own = [...settings.stdout.toString().matchAll(/^(?!command\t)\w+\t(.+)$/gm)].at(-1)?.[1];
   const file = join(own ? resolve(root, own) : join(gitDir, 'hooks'), 'pre-push');
   // A hook in the tree is shared, so it names no path of this machine.
@@ -66,19 +75,27 @@ async function createPushHook(root: string): Promise<void> {
 
 export async function runInitCommand(_args: string[], flags: Wanted): Promise<ExitCode> {
   const root = topFolder('.');
-  if (!existsSync(join(root, '.git'))) throw new RefuteError('input', 'There is no git repository here. Run it inside one.');
+  if (!existsSync(join(root, '.git')))
+    throw new RefuteError('input', 'There is no git repository here. Run it inside one.');
   const canAsk = process.stdin.isTTY && process.stdout.isTTY && Object.keys(flags).length === 0;
   const { hook, workflow, stopHook } = canAsk ? await ask() : flags;
 
   const config = join(root, CONFIG_FILE);
   create(root, config, CONFIG);
-  create(root, join(dirname(config), 'config.schema.json'), renderJson(configSchema()), { next: 'Editors check the config by it.' });
+  create(root, join(dirname(config), 'config.schema.json'), renderJson(configSchema()), {
+    next: 'Editors check the config by it.',
+  });
   if (hook) await createPushHook(root);
   if (workflow)
-    create(root, join(root, '.github/workflows/refute.yml'), WORKFLOW, { next: 'Its first lines say what to fill in.' });
+    create(root, join(root, '.github/workflows/refute.yml'), WORKFLOW, {
+      next: 'Its first lines say what to fill in.',
+    });
   if (stopHook) {
     const otherwise = `Add this to it: ${JSON.stringify(STOP_HOOK)}`;
-    create(root, join(root, '.claude/settings.json'), renderJson(STOP_HOOK), { next: 'It needs refute on the PATH.', otherwise });
+    create(root, join(root, '.claude/settings.json'), renderJson(STOP_HOOK), {
+      next: 'It needs refute on the PATH.',
+      otherwise,
+    });
   }
   return EXIT.pass;
 }

@@ -11,9 +11,15 @@ async function readSummary(file: string | undefined): Promise<ReviewInput['summa
   if (file === undefined) return undefined;
   const text = (await readText(file)).replaceAll('\r\n', '\n');
   if (!text.trim() || text.includes('\0'))
-    throw new RefuteError('input', 'The summary is empty or not text. Give what the author says of the change, or drop --summary.');
+    throw new RefuteError(
+      'input',
+      'The summary is empty or not text. Give what the author says of the change, or drop --summary.',
+    );
   if (Buffer.byteLength(text) > LIMITS.claimBytes)
-    throw new RefuteError('input', 'The summary is over the limit of 100 kB. Give only what it claims of the change.');
+    throw new RefuteError(
+      'input',
+      'The summary is over the limit of 100 kB. Give only what it claims of the change.',
+    );
   return file === '-' ? { text } : { text, name: file };
 }
 
@@ -21,7 +27,9 @@ export async function runReviewCommand([revision]: string[], flags: Settings): P
   requireOneStandardInput([flags.pr, flags.summary]);
   const change = (await readChangeInput(flags, revision)) ?? { branch: true };
   const summary = await readSummary(flags.summary);
-  const planned = await withInterrupt((signal) => planReview({ change, summary }, flags, { ...here(), signal }));
+  const planned = await withInterrupt((signal) =>
+    planReview({ change, summary }, flags, { ...here(), signal }),
+  );
   const { settings } = planned;
   const session = new Session(settings, { inputs: [flags.pr, flags.summary] });
   prepareProofFolder(settings.saveProofs);

@@ -16,7 +16,10 @@ export async function runShowCommand([file]: string[], flags: Settings): Promise
   }
   const { browseReport, LiveView } = await loadTui();
   if (process.stdin.isTTY && file !== '-') {
-    await browseReport(report, { root: topFolder('.'), onDismiss: (finding, reason) => dismissFinding(finding, reason, here()) });
+    await browseReport(report, {
+      root: topFolder('.'),
+      onDismiss: (finding, reason) => dismissFinding(finding, reason, here()),
+    });
   } else new LiveView().printReport(report);
   return EXIT.pass;
 }

@@ -1,5 +1,13 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { failsReview, fence, oneLine, type ReviewFinding, renderJson, toRefuteError, viewReport } from '@refute/core';
+import {
+  failsReview,
+  fence,
+  oneLine,
+  type ReviewFinding,
+  renderJson,
+  toRefuteError,
+  viewReport,
+} from '@refute/core';
 import { gitFolder, type JobContext, reviewJob, stateFile } from '@refute/jobs';
 import { prepareFile, printOutput, readText, saveFile, withInterrupt } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
@@ -26,7 +34,12 @@ async function orEmpty(read: () => string | Promise<string>): Promise<Record<str
 
 function handOver(findings: ReviewFinding[]): string {
   const listed = findings.map(({ id, severity, location, title, trigger, explanation, fix }) =>
-    [`${id} (${severity}) ${location.file}:${location.line ?? 1}: ${title}`, trigger, explanation, fix && `Fix: ${fix}`]
+    [
+      `${id} (${severity}) ${location.file}:${location.line ?? 1}: ${title}`,
+      trigger,
+      explanation,
+      fix && `Fix: ${fix}`,
+    ]
       .filter(Boolean)
       .map((line) => oneLine(line, 1000))
       .join('\n  '),

@@ -17,7 +17,8 @@ export async function runVerifyCommand([file = '']: string[], flags: Settings): 
   const { findings, document } = await readFindingsInput(file);
   const change = await readChangeInput(settings);
   const { logDir, dryRun } = settings;
-  const log = logDir && !dryRun && prepareFile(join(logDir, `goat-review-refuter.${randomUUID().slice(0, 8)}.json`));
+  const log =
+    logDir && !dryRun && prepareFile(join(logDir, `goat-review-refuter.${randomUUID().slice(0, 8)}.json`));
   prepareProofFolder(settings.saveProofs);
 
   const report = await session.run(verifyJob, { findings, change });

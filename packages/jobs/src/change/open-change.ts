@@ -63,7 +63,11 @@ async function hostedChange(change: Change, hosted: HostedDiff, { env }: JobCont
 }
 
 /** Reads a change, with its secrets masked, and the code that it leads to. */
-export async function openChange(input: ChangeInput, { repo }: Settings, context: JobContext): Promise<OpenedChange> {
+export async function openChange(
+  input: ChangeInput,
+  { repo }: Settings,
+  context: JobContext,
+): Promise<OpenedChange> {
   const { env, signal, onNotice } = context;
   const cwd = pathFrom(context, repo || '.');
   const change = await readChange(specOf(input, Boolean(repo)), { cwd, env, signal, onNotice });
@@ -82,6 +86,7 @@ export async function planOptions(
   const ignored = await diffExclusions(change.files, { ignore });
   // No glob can tell that the files which a host did not list are to be ignored.
   const unlisted = new Set(change.unlisted?.map(({ path }) => path));
-  const exclude: Exclusion = (path) => (unlisted.has(path) ? undefined : ignored(path)) ?? change.exclude(path);
+  const exclude: Exclusion = (path) =>
+    (unlisted.has(path) ? undefined : ignored(path)) ?? change.exclude(path);
   return { exclude, maxBytes: maxDiffBytes, maxParts };
 }

@@ -1,4 +1,11 @@
-import { applyDismissals, dismissalOf, oneLine, RefuteError, type ReviewFinding, type ReviewReport } from '@refute/core';
+import {
+  applyDismissals,
+  dismissalOf,
+  oneLine,
+  RefuteError,
+  type ReviewFinding,
+  type ReviewReport,
+} from '@refute/core';
 import { tryGit } from '@refute/providers';
 import type { JobContext } from '../run/context.js';
 import { addDismissal, readDismissals } from '../team/dismissals.js';
@@ -10,7 +17,11 @@ const SHORTEST_PREFIX = 4;
 /** The git folder of the repository that holds `cwd`. */
 export async function gitFolder({ cwd, env }: JobContext): Promise<string> {
   const { code, stdout } = await tryGit(['rev-parse', '--absolute-git-dir'], { cwd, baseEnv: env });
-  if (code !== 0) throw new RefuteError('input', 'There is no git repository here. Run it inside one, or name a saved report.');
+  if (code !== 0)
+    throw new RefuteError(
+      'input',
+      'There is no git repository here. Run it inside one, or name a saved report.',
+    );
   return stdout.toString().trimEnd();
 }
 
@@ -29,7 +40,10 @@ export function findFinding({ findings }: ReviewReport, typed: string): ReviewFi
   const [found, ...others] = exact.length > 0 ? exact : starting;
   if (found && others.length === 0) return found;
   const known = findings.map((finding) => `\n  ${finding.id}  ${oneLine(finding.title, 70)}`).join('');
-  throw new RefuteError('input', `The review has no single finding "${oneLine(typed, 60)}". It has${known ? `:${known}` : ' none.'}`);
+  throw new RefuteError(
+    'input',
+    `The review has no single finding "${oneLine(typed, 60)}". It has${known ? `:${known}` : ' none.'}`,
+  );
 }
 
 /** Adds a finding to the team's list of those that it lives with. */

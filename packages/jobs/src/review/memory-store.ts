@@ -23,17 +23,24 @@ const lastReviewFile = (gitDir: string): string => stateFile(gitDir, 'last-revie
 /** Only a branch against a base is the same change the next time. A branch's name is no safe name for a file. */
 function memoryFile({ gitDir, branch, base }: Change): string | undefined {
   if (!gitDir || base === undefined) return undefined;
-  const digest = createHash('sha256').update(JSON.stringify([branch, base])).digest('hex');
+  const digest = createHash('sha256')
+    .update(JSON.stringify([branch, base]))
+    .digest('hex');
   return stateFile(gitDir, `memory-${digest.slice(0, 16)}.json`);
 }
 
-export async function loadMemory(change: Change, { onNotice }: JobContext): Promise<ReviewMemory | undefined> {
+export async function loadMemory(
+  change: Change,
+  { onNotice }: JobContext,
+): Promise<ReviewMemory | undefined> {
   const file = memoryFile(change);
   if (!file || !existsSync(file)) return undefined;
   try {
     return parseMemory(await readFile(file, 'utf8'));
   } catch (error) {
-    onNotice?.(`The memory of the last review is damaged or cannot be read, so this is a full review. (${toRefuteError(error).message})`);
+    onNotice?.(
+      `The memory of the last review is damaged or cannot be read, so this is a full review. (${toRefuteError(error).message})`,
+    );
     return undefined;
   }
 }
@@ -53,12 +60,15 @@ export function storeReview(report: ReviewReport, change: Change, { onNotice }: 
 
 export async function loadLastReview(gitDir: string): Promise<ReviewReport> {
   const file = lastReviewFile(gitDir);
-  if (!existsSync(file)) throw new RefuteError('input', 'There has been no review here yet. Run "refute review" first.');
+  if (!existsSync(file))
+    throw new RefuteError('input', 'There has been no review here yet. Run "refute review" first.');
   try {
     const report = parseReport(await readFile(file, 'utf8'));
     if (report.command === 'review' && !('estimate' in report)) return report;
     throw new Error('It is no review.');
   } catch (cause) {
-    throw new RefuteError('input', `The last review, in ${file}, is damaged. Run "refute review" again.`, { cause });
+    throw new RefuteError('input', `The last review, in ${file}, is damaged. Run "refute review" again.`, {
+      cause,
+    });
   }
 }

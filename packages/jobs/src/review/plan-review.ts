@@ -39,9 +39,13 @@ interface Gathered extends Pick<PlannedReview, 'change' | 'settings'> {
 }
 
 async function readTeam(files: TeamFiles, change: Change, { onNotice }: JobContext): Promise<Team> {
-  const touched = change.files.flatMap(({ path, oldPath = path }) => [...new Set([path, oldPath])]).filter(isTeamFile);
+  const touched = change.files
+    .flatMap(({ path, oldPath = path }) => [...new Set([path, oldPath])])
+    .filter(isTeamFile);
   if (touched.length > 0)
-    onNotice?.(`This change touches ${oneLine(touched.join(', '), 500)}, and is reviewed by its own version of the team's files.`);
+    onNotice?.(
+      `This change touches ${oneLine(touched.join(', '), 500)}, and is reviewed by its own version of the team's files.`,
+    );
   const paths = change.files.flatMap(({ path }) => (change.exclude(path) ? [] : path));
   return {
     lenses: await readTeamLenses(files),

@@ -10,7 +10,7 @@ import {
 import { namedModels, resolveModels } from '@refute/providers';
 import { defineJob, type Job } from '../run/context.js';
 import { withProofs } from '../run/proofs.js';
-import { runOnModels } from '../run/run-on-models.js';
+import { likelyModels, runOnModels } from '../run/run-on-models.js';
 import { storeReview } from './memory-store.js';
 import { type PlannedReview, planReview, type ReviewInput } from './plan-review.js';
 
@@ -18,13 +18,15 @@ import { type PlannedReview, planReview, type ReviewInput } from './plan-review.
 export const plannedReviewJob: Job<PlannedReview, ReviewReport | DryRunReport> = defineJob(
   async ({ change, options: planned, isStored }, settings, context) => {
     const { files } = change;
-    if (settings.dryRun) return dryRun('review', planDiff(files, planned), (client) => runReview(client, files, planned));
+    if (settings.dryRun)
+      return dryRun('review', { ...planDiff(files, planned), models: likelyModels(settings, context) }, (client) => runReview(client, files, planned));
 
     const review = async (sandbox?: Sandbox): Promise<ReviewReport> => {
       // With nothing to ask, no key is needed and no model is loaded.
       const needsModel = await reviewNeedsModel(files, { ...planned, sandbox });
       const models = needsModel ? resolveModels(namedModels(settings), context.env) : [];
-      const examiners = needsModel && settings.examiner ? resolveModels([settings.examiner], context.env) : [];
+      const examiners =
+        needsModel && settings.examiner ? resolveModels([settings.examiner], context.env) : [];
       const seats = needsModel && { models, examiner: examiners[0] };
       return runOnModels([...models, ...examiners], settings, context, ({ client, contextTokens, options }) =>
         runReview(client, files, { ...planned, ...options, ...seats, contextTokens, sandbox }),

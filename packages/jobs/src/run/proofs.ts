@@ -13,16 +13,29 @@ export function withProofs<Result>(
   const { prove, proveTimeout, mount, sandbox, saveProofs } = settings;
   if (!prove) {
     if (saveProofs === undefined) return work();
-    throw new RefuteError('input', (name) => `${name('saveProofs')} needs ${name('prove')}.`, { setting: 'prove' });
-  }
-  if (!code?.root) {
-    throw new RefuteError('input', (name) => `${name('prove')} runs the code, so it needs a checkout of the repository.`, {
+    throw new RefuteError('input', (name) => `${name('saveProofs')} needs ${name('prove')}.`, {
       setting: 'prove',
     });
   }
+  if (!code?.root) {
+    throw new RefuteError(
+      'input',
+      (name) => `${name('prove')} runs the code, so it needs a checkout of the repository.`,
+      {
+        setting: 'prove',
+      },
+    );
+  }
   const unsafe = sandbox === false;
-  if (unsafe) notify(context, () => 'There is no sandbox: code that a model writes will run with all your rights.');
-  const { env, nameSetting } = context;
-  const limits = { timeoutMs: proveTimeout && proveTimeout * 1000, mounts: mount?.map((path) => pathFrom(context, path)) };
-  return withSandbox({ root: code.root, writeFiles: code.writeFiles, env, nameSetting, unsafe, ...limits }, work);
+  if (unsafe)
+    notify(context, () => 'There is no sandbox: code that a model writes will run with all your rights.');
+  const { env, signal, nameSetting } = context;
+  const limits = {
+    timeoutMs: proveTimeout && proveTimeout * 1000,
+    mounts: mount?.map((path) => pathFrom(context, path)),
+  };
+  return withSandbox(
+    { root: code.root, writeFiles: code.writeFiles, env, signal, nameSetting, unsafe, ...limits },
+    work,
+  );
 }

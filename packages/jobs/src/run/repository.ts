@@ -4,9 +4,13 @@ import type { Settings } from '../settings/index.js';
 import { type JobContext, pathFrom } from './context.js';
 
 export function notARepository(dir: string): RefuteError {
-  return new RefuteError('input', (name) => `${dir} is not in a git repository. Give ${name('repo')} a folder that is.`, {
-    setting: 'repo',
-  });
+  return new RefuteError(
+    'input',
+    (name) => `${dir} is not in a git repository. Give ${name('repo')} a folder that is.`,
+    {
+      setting: 'repo',
+    },
+  );
 }
 
 /** The repository that holds a folder, if one does. */
@@ -15,7 +19,10 @@ export function repositoryAt(dir: string, context: JobContext): Promise<GitWorks
 }
 
 /** The repository that `repo` names, which must be one. */
-export async function namedRepository({ repo }: Settings, context: JobContext): Promise<GitWorkspace | undefined> {
+export async function namedRepository(
+  { repo }: Settings,
+  context: JobContext,
+): Promise<GitWorkspace | undefined> {
   if (!repo) return undefined;
   const workspace = await repositoryAt(repo, context);
   if (!workspace) throw notARepository(repo);
@@ -23,6 +30,10 @@ export async function namedRepository({ repo }: Settings, context: JobContext): 
 }
 
 /** The findings, with their paths from the repository's top. */
-export async function placedIn(workspace: GitWorkspace | undefined, findings: Finding[], { onNotice }: JobContext): Promise<Finding[]> {
+export async function placedIn(
+  workspace: GitWorkspace | undefined,
+  findings: Finding[],
+  { onNotice }: JobContext,
+): Promise<Finding[]> {
   return workspace ? placeFindings(findings, workspace, onNotice) : findings;
 }

@@ -62,3 +62,12 @@ export function modelsByRole<Role extends string>(
   });
   return Object.fromEntries(entries);
 }
+
+/** The models that a run would ask, for a dry run's estimate. It needs no key, so there may be none. */
+export function likelyModels(settings: Settings, { env }: JobContext): string[] {
+  try {
+    return resolveModels(namedModels(settings), env);
+  } catch {
+    return [];
+  }
+}

@@ -11,9 +11,7 @@ export function entriesInForce(
 ): Config {
   const offered = new Set(settingsOf('config', command).map(({ name }) => name));
   const own = config.filter((entry) => entry.command === command);
-  const shared = config.filter(
-    (entry) => !entry.command && offered.has(entry.name),
-  );
+  const shared = config.filter((entry) => !entry.command && offered.has(entry.name));
   const givenNames = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : name));
 
   const survives = ({ name }: ConfigEntry, stronger: string[]): boolean => {
