@@ -3,11 +3,15 @@ import { inertText, RefuteError } from '@refute/core';
 import type { Settings } from '@refute/jobs';
 import { checkProviders, namedModels, PROVIDERS, printNotice, resolveModels } from '@refute/providers';
 
-const LOCAL = { name: 'local', note: 'a small model on this machine: it is downloaded first, and misses much' };
+const LOCAL = {
+  name: 'local',
+  note: 'a small model on this machine: it is downloaded first, and misses much',
+};
 
 /** Whether a job failed only because no model is set up. */
 export function lacksModel(error: unknown, settings: Settings): error is RefuteError {
-  if (!(error instanceof RefuteError && error.code === 'auth') || namedModels(settings).length > 0) return false;
+  if (!(error instanceof RefuteError && error.code === 'auth') || namedModels(settings).length > 0)
+    return false;
   try {
     resolveModels([], process.env);
     return false;
@@ -28,7 +32,9 @@ export async function offerModel(reason: RefuteError): Promise<string | undefine
   process.stderr.write(inertText(`\nReady now:\n${rows.join('\n')}\n`));
 
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const typed = await terminal.question('Type a number to use it for this run, or Enter to stop: ').catch(() => '');
+  const typed = await terminal
+    .question('Type a number to use it for this run, or Enter to stop: ')
+    .catch(() => '');
   terminal.close();
   const picked = choices[Number(typed) - 1]?.name;
   if (picked) printNotice(`To keep this choice, set REFUTE_MODEL=${picked}.`);

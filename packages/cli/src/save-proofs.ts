@@ -14,8 +14,10 @@ export function prepareProofFolder(dir: string | undefined): void {
 /** Writes each probe that proved a finding as `dir/ID/PATH`, with its command and values in `dir/ID.json`. */
 export function saveProofs(report: Report, dir: string | undefined): void {
   if (!dir || 'estimate' in report || !(report.command === 'review' || report.command === 'verify')) return;
-  const findings: Array<{ id?: string; proof?: Proof }> = report.findings;
-  const proved = findings.flatMap(({ id, proof }, index) => (proof?.result === 'proved' ? { id: id ?? `finding-${index + 1}`, proof } : []));
+  const findings: Array<{ id?: string; status?: string; verdict?: string; proof?: Proof }> = report.findings;
+  const proved = findings.flatMap(({ id, proof }, index) =>
+    proof?.result === 'proved' ? { id: id ?? `finding-${index + 1}`, proof } : [],
+  );
   for (const { id, proof } of proved) {
     saveFile(prepareFile(join(dir, safeName(id), ...safePath(proof.path))), proof.content);
     saveFile(join(dir, `${safeName(id)}.json`), renderJson(proof));

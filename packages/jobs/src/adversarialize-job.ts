@@ -19,7 +19,7 @@ import {
   worktreeEnv,
 } from '@refute/providers';
 import { defineJob, type Job, type JobContext, pathFrom } from './run/context.js';
-import { modelsByRole, likelyModels, runOnModels } from './run/run-on-models.js';
+import { likelyModels, modelsByRole, runOnModels } from './run/run-on-models.js';
 import type { Settings } from './settings/index.js';
 
 const MAX_BACKGROUND_BYTES = 1_000_000;
@@ -93,7 +93,12 @@ export const adversarializeJob: Job<{ task: string }, AdversarializeReport | Dry
       if (!roles) {
         const protocol = (client: LLMClient): Promise<unknown> =>
           runAdversarialize(client, task, { worktree, context: background });
-        return dryRun('adversarialize', { targets: [claimTarget(typed)], models: likelyModels(settings, context) }, protocol, assumeNothingToDo);
+        return dryRun(
+          'adversarialize',
+          { targets: [claimTarget(typed)], models: likelyModels(settings, context) },
+          protocol,
+          assumeNothingToDo,
+        );
       }
       const agents = await openAgents([roles.worker, roles.reconciler], worktree.dir, settings, context);
       const work = { worktree, roles, agents, context: background, setup, check, apply };

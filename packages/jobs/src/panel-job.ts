@@ -61,7 +61,10 @@ export const panelJob: Job<PanelInput, PanelReport | DryRunReport> = defineJob(
     const seats: PanelOptions = { lenses, threshold, examine, workspace };
 
     const draft = plan();
-    if (settings.dryRun) return dryRun('panel', { ...draft, models: likelyModels(settings, context) }, (client) => runPanels(client, draft, seats));
+    if (settings.dryRun)
+      return dryRun('panel', { ...draft, models: likelyModels(settings, context) }, (client) =>
+        runPanels(client, draft, seats),
+      );
     if (draft.targets.length === 0) return skipPanel(draft);
 
     const models = resolveModels(namedModels(settings), context.env);

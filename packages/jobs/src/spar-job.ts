@@ -9,7 +9,7 @@ import {
 } from '@refute/core';
 import { defineJob, type Job, notify } from './run/context.js';
 import { namedRepository, placedIn, repositoryAt } from './run/repository.js';
-import { modelsByRole, likelyModels, runOnModels } from './run/run-on-models.js';
+import { likelyModels, modelsByRole, runOnModels } from './run/run-on-models.js';
 import type { FindingsInput } from './verify-job.js';
 
 const ROLES: SparRole[] = ['antithesis', 'thesis', 'synthesis', 'auditor'];

@@ -1,5 +1,5 @@
 import { parseReport } from '@refute/core';
-import { dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
+import { lastReview, type Settings } from '@refute/jobs';
 import { readText } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
 import { loadTui, wantsLiveView } from '../display/live-terminal.js';
@@ -16,10 +16,7 @@ export async function runShowCommand([file]: string[], flags: Settings): Promise
   }
   const { browseReport, LiveView } = await loadTui();
   if (process.stdin.isTTY && file !== '-') {
-    await browseReport(report, {
-      root: topFolder('.'),
-      onDismiss: (finding, reason) => dismissFinding(finding, reason, here()),
-    });
+    await browseReport(report);
   } else new LiveView().printReport(report);
   return EXIT.pass;
 }

@@ -19,7 +19,11 @@ export const plannedReviewJob: Job<PlannedReview, ReviewReport | DryRunReport> =
   async ({ change, options: planned, isStored }, settings, context) => {
     const { files } = change;
     if (settings.dryRun)
-      return dryRun('review', { ...planDiff(files, planned), models: likelyModels(settings, context) }, (client) => runReview(client, files, planned));
+      return dryRun(
+        'review',
+        { ...planDiff(files, planned), models: likelyModels(settings, context) },
+        (client) => runReview(client, files, planned),
+      );
 
     const review = async (sandbox?: Sandbox): Promise<ReviewReport> => {
       // With nothing to ask, no key is needed and no model is loaded.

@@ -29,13 +29,13 @@ export function withProofs<Result>(
   const unsafe = sandbox === false;
   if (unsafe)
     notify(context, () => 'There is no sandbox: code that a model writes will run with all your rights.');
-  const { env, signal, nameSetting } = context;
+  const { env, signal } = context;
   const limits = {
     timeoutMs: proveTimeout && proveTimeout * 1000,
     mounts: mount?.map((path) => pathFrom(context, path)),
   };
   return withSandbox(
-    { root: code.root, writeFiles: code.writeFiles, env, signal, nameSetting, unsafe, ...limits },
+    { root: code.root, writeFiles: code.writeFiles, env, signal, unsafe, ...limits },
     work,
   );
 }
