@@ -32,6 +32,14 @@ export function spaced(...groups: ReadonlyArray<readonly string[]>): string[] {
     .flatMap((group, index) => (index > 0 ? ['', ...group] : group));
 }
 
+/** Two columns of lines. The second starts at `offset`. */
+export function sideBySide(left: readonly string[], offset: number, right: readonly string[]): string[] {
+  const height = Math.max(left.length, right.length);
+  return Array.from({ length: height }, (_, row) =>
+    (pad(left[row] ?? '', offset) + (right[row] ?? '')).trimEnd(),
+  );
+}
+
 export function banner(subject: string, width: number): string {
   return `${accent.bold('refute')} ${dim(fit(subject, width - 7))}`;
 }

@@ -19,6 +19,11 @@ export function fit(text: string, width: number): string {
   return cut(oneLine(text), width);
 }
 
+/** One line that keeps its end, as a path should. */
+export function fitEnd(text: string, width: number): string {
+  return cliTruncate(oneLine(text).slice(-2 * (width + 1)), width, { position: 'start' });
+}
+
 export function pad(line: string, width: number): string {
   return line + ' '.repeat(Math.max(0, width - widthOf(line)));
 }
@@ -59,8 +64,7 @@ export function wrapVerbatim(text: string, width: number): string[] {
 /** The end of a growing paragraph. On several lines its breaks stay put; on one, the words slide to the left. */
 export function tail(text: string, width: number, lines: number): string[] {
   if (lines !== 1) return lines < 1 ? [] : wrap(text, width).slice(-lines);
-  const end = oneLine(text).slice(-2 * (width + 1));
-  return end ? [cliTruncate(end, width, { position: 'start' })] : [];
+  return [fitEnd(text, width)].filter(Boolean);
 }
 
 export function widest(texts: readonly string[]): number {

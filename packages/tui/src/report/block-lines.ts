@@ -6,6 +6,8 @@ import { badge, bold, dim, mark, PAINT } from '../layout/theme.js';
 type Heading = Extract<Block, { kind: 'heading' }>;
 type Field = Extract<Block, { kind: 'text' }>;
 
+/** Their code belongs to the labelled line above it. */
+const INSET_ROLES: Array<Block['role']> = ['citation', 'fix', 'proof'];
 const MAX_BADGE_WIDTH = 21;
 const MAX_LABEL_WIDTH = 18;
 const MIN_TEXT_WIDTH = 36;
@@ -118,7 +120,7 @@ export function blockLines(blocks: readonly Block[], width: number, unfolded: bo
       case 'text':
         return fieldLines(block, labelWidth, width);
       case 'verbatim':
-        return verbatimLines(block.text, block.role === 'citation' ? inset : '', width);
+        return verbatimLines(block.text, INSET_ROLES.includes(block.role) ? inset : '', width);
       case 'table':
         return ['', ...tableLines(block.header, block.rows, width, isIndex), ''];
       default:

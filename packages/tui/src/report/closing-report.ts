@@ -2,6 +2,7 @@
 import {
   type Block,
   count,
+  findingStands,
   oneLine,
   type Report,
   type ReportEntry,
@@ -12,7 +13,9 @@ import {
 import { briefEntry, card, meterReading, rule, spaced } from '../layout/parts.js';
 import { fit } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
+import { findingAge } from '../rows/finding-look.js';
 import { blockLines } from './block-lines.js';
+import { fallenFindingLines, findingLines, findingOf } from './finding-lines.js';
 import { contestedPanel, verdictBlocks, wholePanel } from './panel-lines.js';
 import { panelResult, terminalView } from './terminal-view.js';
 
@@ -62,6 +65,7 @@ function sectionLines(
   const all = sections.flatMap(({ entries }) => entries);
   const isUnfinished = report.stopped !== undefined || status === 'no-verdict';
   const isBrief = (entry: ReportEntry): boolean => {
+    if (report.command === 'review') return false;
     const result = panelResult(entry);
     // An objection that stands is shown whatever the outcome.
     if (result && standingObjections(result.votes).length > 0) return false;
@@ -70,6 +74,10 @@ function sectionLines(
     return entry.tone !== 'warning' || isUnfinished;
   };
   const inFull = (entry: ReportEntry): string[] => {
+    const finding = findingOf(entry);
+    if (finding && !findingStands(finding)) return fallenFindingLines(finding, width);
+    if (finding)
+      return findingLines({ finding, blocks: entry.blocks, age: findingAge(finding, report) }, width);
     const result = panelResult(entry);
     return result ? contestedPanel(result, entry, width) : blockLines(entry.blocks, width);
   };

@@ -1,5 +1,5 @@
 // How one role looks at each stage of its work. Every protocol's view is made of these rows.
-import type { Tone, Vote } from '@refute/core';
+import { count, type Tone, type Vote } from '@refute/core';
 import { duration, shortModel } from '../layout/parts.js';
 import { cell, fit, tail, widest, wrap, wrapList } from '../layout/text.js';
 import { accent, bold, dim, mark, meter, PAINT, spinner, strikethrough } from '../layout/theme.js';
@@ -9,7 +9,7 @@ import type { RoleState } from './role-state.js';
 type Paint = (text: string) => string;
 
 /** What a row is, from the first to give up its room to the last. */
-export const RANKS = ['rest', 'turn', 'busy', 'objection'] as const;
+export const RANKS = ['done', 'rest', 'turn', 'busy', 'objection'] as const;
 export type Rank = (typeof RANKS)[number];
 
 export interface Row {
@@ -111,8 +111,23 @@ export function voteRow(vote: Vote): Row {
   };
 }
 
+function huntRow({ speaker, objections, unheard, error }: NonNullable<RoleState['hunt']>): Row {
+  const row = { name: speaker.role, model: speaker.model };
+  const trouble = { ...row, mark: mark('warning'), paint: PAINT.warning, rank: 'objection' as const };
+  if (error) return { ...trouble, state: 'failed', words: paragraph(error, plain) };
+  const state = objections > 0 ? count(objections, 'objection') : 'no objection';
+  if (unheard > 0) {
+    const why = `${count(unheard, 'objection')} unheard: the quote is not in the code`;
+    return { ...trouble, state: `${objections} heard`, words: paragraph(why, plain) };
+  }
+  const look =
+    objections > 0 ? { mark: accent('●'), paint: accent } : { mark: mark('good'), paint: PAINT.good };
+  return { ...row, ...look, rank: 'done', state, words: () => [] };
+}
+
 export function roleRow(role: RoleState, now: number): Row {
-  const { role: name, model, phase, reply, retry, lookups, command, vote, turn } = role;
+  const { role: name, model, phase, reply, retry, lookups, command, vote, turn, hunt } = role;
+  if (hunt) return huntRow(hunt);
   if (vote) return voteRow(vote);
   const row = { name, model, rank: 'busy' as const };
   if (phase === 'queued')

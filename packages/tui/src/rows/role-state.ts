@@ -15,6 +15,8 @@ export interface RoleState {
   command?: string;
   vote?: Vote;
   turn?: Turn;
+  /** In a review, how a refuter's search for objections ended. */
+  hunt?: Extract<RunEvent, { type: 'hunt-end' }>;
 }
 
 export function queuedRole({ role, model }: Speaker): RoleState {

@@ -4,7 +4,7 @@ import { bold, dim } from '../layout/theme.js';
 import { RANKS, type Rank, type Row, rowHeads } from './role-row.js';
 
 /** How many lines of words a row of each rank gets. */
-export type Allowance = Record<Rank, number>;
+export type Allowance = Record<Exclude<Rank, 'done'>, number>;
 /** From the most generous down. */
 const ALLOWANCES: Allowance[] = [
   { rest: 1, turn: 4, busy: 3, objection: 3 },
@@ -34,7 +34,7 @@ export function stackRows(
 ): string[] {
   const head = rowHeads(rows, width);
   return rows.flatMap((row, index) => {
-    const allowed = allowance[row.rank];
+    const allowed = row.rank === 'done' ? 0 : allowance[row.rank];
     const words = allowed > 0 ? row.words(width - 2, allowed) : [];
     const isLast = index === rows.length - 1;
     // A row keeps its line for words while it has none, so that those below do not jump.

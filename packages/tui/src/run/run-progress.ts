@@ -11,6 +11,7 @@ import {
   type Vote,
 } from '@refute/core';
 import { queuedRole, type RoleState, type Turn } from '../rows/role-state.js';
+import { ReviewProgress } from './review-progress.js';
 
 export interface OpenTarget {
   title: string;
@@ -53,6 +54,8 @@ export class RunProgress {
   readonly debated: Set<number> = new Set();
   /** @internal It only grows. */
   readonly milestones: Milestone[] = [];
+  /** @internal */
+  readonly review: ReviewProgress = new ReviewProgress();
   #startedAt: number | undefined;
   #endedAt: number | undefined;
 
@@ -109,8 +112,19 @@ export class RunProgress {
       case 'turn':
         this.#takeTurn(event);
         break;
+      case 'hunt-end':
+        this.#stateOf(event.speaker).hunt = event;
+        break;
+      case 'objection':
+      case 'finding':
+      case 'probe-start':
+      case 'probe-end':
+      case 'proof':
+        this.review.take(event);
+        break;
       case 'target-end':
-        this.#end(event);
+        // A review's refuters stay in view while their objections are examined.
+        if (this.command !== 'review') this.#end(event);
         break;
       case 'run-end':
         this.report = event.report;

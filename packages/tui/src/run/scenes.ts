@@ -6,9 +6,11 @@ import { debateScene, doubtLines, roundLines } from './debate-scene.js';
 import { manyScene } from './many-scene.js';
 import { panelScene } from './panel-scene.js';
 import { pipelineLines, pipelineScene } from './pipeline-scene.js';
+import { reviewScene } from './review-scene.js';
 import type { Milestone, RunProgress } from './run-progress.js';
 
-function sceneOf({ command, total }: RunProgress): 'panel' | 'many' | 'debate' | 'pipeline' {
+function sceneOf({ command, total }: RunProgress): 'panel' | 'many' | 'debate' | 'pipeline' | 'review' {
+  if (command === 'review') return 'review';
   if (command === 'spar') return 'debate';
   if (command === 'adversarialize') return 'pipeline';
   return command === 'panel' && total === 1 ? 'panel' : 'many';
@@ -17,6 +19,7 @@ function sceneOf({ command, total }: RunProgress): 'panel' | 'many' | 'debate' |
 export function sceneLines(progress: RunProgress, room: Room, now: number): string[] {
   const scene = sceneOf(progress);
   if (scene === 'many') return manyScene(progress, room, now);
+  if (scene === 'review') return reviewScene(progress, room, now);
   if (scene === 'debate') return debateScene(progress, room, now);
   const [target] = progress.open.values();
   return target ? (scene === 'panel' ? panelScene : pipelineScene)(target, room, now) : [];
@@ -27,7 +30,7 @@ export function milestoneLines(progress: RunProgress, milestone: Milestone, widt
   const scene = sceneOf(progress);
   switch (milestone.kind) {
     case 'start': {
-      const isSingle = scene === 'panel' || scene === 'pipeline';
+      const isSingle = scene !== 'many' && scene !== 'debate';
       const size = isSingle ? '' : ` · ${count(total, command === 'panel' ? 'target' : 'finding')}`;
       return ['', banner(command + size, width)];
     }

@@ -1,0 +1,22 @@
+import { type FindingStatus, findingStands, type Report, type ReviewFinding, type Tone } from '@refute/core';
+
+const TONES: Record<FindingStatus, Tone> = {
+  proved: 'bad',
+  upheld: 'bad',
+  unresolved: 'warning',
+  dismissed: 'quiet',
+  fixed: 'good',
+  overruled: 'quiet',
+};
+
+/** A finding's status in a plain word, and how it should strike the reader. */
+export function findingLook({ status }: ReviewFinding): { outcome: string; tone: Tone } {
+  return { outcome: status === 'overruled' ? 'ruled out' : status, tone: TONES[status] ?? 'warning' };
+}
+
+/** Whether a standing finding was in the last review. It tells something only where there was one. */
+export function findingAge(finding: ReviewFinding, report: Report): 'new' | 'open' | undefined {
+  const isRemembered = 'remembered' in report && report.remembered;
+  if (!isRemembered || !findingStands(finding)) return undefined;
+  return finding.new ? 'new' : 'open';
+}
