@@ -1,5 +1,5 @@
 import { parseReport } from '@refute/core';
-import { lastReview, type Settings } from '@refute/jobs';
+import { dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
 import { readText } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
 import { loadTui, wantsLiveView } from '../display/live-terminal.js';
@@ -16,7 +16,10 @@ export async function runShowCommand([file]: string[], flags: Settings): Promise
   }
   const { browseReport, LiveView } = await loadTui();
   if (process.stdin.isTTY && file !== '-') {
-    await browseReport(report);
+    await browseReport(report, {
+      root: topFolder('.'),
+      onDismiss: (finding, reason) => dismissFinding(finding, reason, here()),
+    });
   } else new LiveView().printReport(report);
   return EXIT.pass;
 }
