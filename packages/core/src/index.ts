@@ -75,7 +75,12 @@ export { clip, count, inertText, oneLine, stripControls } from './text.js';
 export type { ReplyUsage } from './usage.js';
 export { addUsage, NO_USAGE, type Usage } from './usage.js';
 export { runVerify, type VerifyOptions, verifyOrSkip } from './verify/run-verify.js';
-export type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify/verify-report.js';
+export {
+  failsVerify,
+  type VerifiedFinding,
+  type VerifiedLead,
+  type VerifyReport,
+} from './verify/verify-report.js';
 export { renderMarkdown } from './view/render-markdown.js';
 export { renderText } from './view/render-text.js';
 export {
@@ -88,4 +93,5 @@ export {
   type ReportView,
   type Tone,
   viewBlocks,
+  type Wording,
 } from './view/view.js';

@@ -17,7 +17,7 @@ import { type VerifiedFinding, type VerifyReport, verifyStanding } from './verif
 import { verifySarif } from './verify/verify-sarif.js';
 import { verifyView } from './verify/verify-view.js';
 import type { SarifFindings } from './view/sarif-log.js';
-import type { FullView } from './view/view.js';
+import type { FullView, Wording } from './view/view.js';
 
 declare module './run/events.js' {
   interface ProtocolTypes {
@@ -35,7 +35,7 @@ export type Report =
   PanelReport | VerifyReport | SparReport | AdversarializeReport | DryRunReport | ReviewReport;
 
 interface Protocol<R> {
-  view(report: R): FullView;
+  view(report: R, wording: Wording): FullView;
   sarif(report: R): SarifFindings;
   standing(report: R): Finding[];
   /** Whether its SARIF results are the findings that it was given, so that they can go back into their log. */
@@ -62,8 +62,8 @@ export function protocolOf(report: Report): Protocol<Report> {
   return 'estimate' in report ? DRY_RUN : PROTOCOLS[report.command];
 }
 
-export function viewReport(report: Report): FullView {
-  return protocolOf(report).view(report);
+export function viewReport(report: Report, wording: Wording = 'labelled'): FullView {
+  return protocolOf(report).view(report, wording);
 }
 
 /** What stands in a report, as findings that another command can take. */

@@ -40,5 +40,5 @@ function reportMarkdown(report: Report): string {
 export function renderReport(report: Report, format: ReportFormat, sarifSource?: unknown): string {
   if (format === 'json') return renderJson(report);
   if (format === 'sarif') return renderJson(reportSarif(report, sarifSource));
-  return format === 'markdown' ? reportMarkdown(report) : renderText(viewBlocks(viewReport(report)));
+  return format === 'markdown' ? reportMarkdown(report) : renderText(viewBlocks(viewReport(report, 'plain')));
 }

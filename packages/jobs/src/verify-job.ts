@@ -78,13 +78,12 @@ export const verifyJob: Job<VerifyInput, VerifyReport | DryRunReport> = defineJo
       return dryRun('verify', plan, (client) => runVerify(client, findings, options));
     }
 
-    const gate = (sandbox?: Sandbox) => ({ failOn, sandbox });
     const named = namedModels(settings);
     const verify = async (sandbox?: Sandbox): Promise<VerifyReport> => {
       if (!workspace) throw noRepository();
       const model = await chooseVerifier(named, settings.host, context.env);
       return runOnModels([model], settings, context, ({ client, options }) =>
-        runVerify(client, findings, { ...options, model, workspace, ...gate(sandbox) }),
+        runVerify(client, findings, { ...options, model, workspace, failOn, sandbox }),
       );
     };
     return withProofs(workspace, settings, context, (sandbox) =>

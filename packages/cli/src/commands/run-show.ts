@@ -9,8 +9,10 @@ import { planReport, writeReport } from '../output.js';
 /** Showing a report judges nothing, so it exits 0 whatever the report says. */
 export async function runShowCommand([file]: string[], flags: Settings): Promise<ExitCode> {
   const settings = await configured('show', flags);
-  const output = planReport(settings, 'text');
   const report = file === undefined ? await lastReview(here()) : parseReport(await readText(file));
+  // As from verify itself: programs look for its labels, which are in Markdown.
+  const isForProgram = report.command === 'verify' && !process.stdout.isTTY;
+  const output = planReport(settings, isForProgram ? 'markdown' : 'text');
   if (output.file !== undefined || !wantsLiveView(settings, output)) {
     return writeReport(report, output) ? EXIT.pass : EXIT['no-verdict'];
   }

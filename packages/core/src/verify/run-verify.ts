@@ -1,14 +1,25 @@
 import { RefuteError } from '../errors.js';
 import { batchByFile } from '../evidence/batch-by-file.js';
 import { examine } from '../evidence/examine.js';
+import { fromRoot } from '../evidence/from-root.js';
 import type { Workspace } from '../evidence/workspace.js';
 import type { LLMClient } from '../llm/client.js';
+import { PROOFS_AT_ONCE } from '../proof/prove.js';
+import type { Sandbox } from '../proof/sandbox.js';
 import { Run, type RunOptions } from '../run/run.js';
+import type { FindingSeverity } from '../run/statements.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { findingItem } from '../targets/findings/finding-target.js';
 import { NO_USAGE } from '../usage.js';
 import { checkLeads } from './check-leads.js';
-import { type VerifiedFinding, type VerifyReport, verifiedFinding, verifyReport } from './verify-report.js';
+import { proveFinding } from './prove-finding.js';
+import {
+  failsVerify,
+  type VerifiedFinding,
+  type VerifyReport,
+  verifiedFinding,
+  verifyReport,
+} from './verify-report.js';
 import { verifyEntry } from './verify-view.js';
 
 const BRIEF = `You are a neutral examiner. Each item is a review finding about this repository, and may be false. Reread the cited place; if the line has moved, find it by its symbol or quoted text. Then look for a guard, contract, upstream check or framework behaviour that removes the risk. It is often in another file: look at the callers and at what is called.
@@ -19,6 +30,10 @@ export interface VerifyOptions extends RunOptions {
   /** Passed to the client as it is. Best not the model that wrote the findings. */
   model?: string;
   workspace: Workspace;
+  /** The least severity that fails the run. Default: every finding that stands. */
+  failOn?: FindingSeverity;
+  /** With one, each finding that would fail the run is run, and compared with the fix that it comes with. */
+  sandbox?: Sandbox;
 }
 
 /** The report of a `verify` that could not run: every finding is kept, unresolved, with the reason. */
@@ -50,9 +65,9 @@ export async function runVerify(
   findings: readonly Finding[],
   options: VerifyOptions,
 ): Promise<VerifyReport> {
-  const { workspace, model = '' } = options;
+  const { workspace, model = '', failOn, sandbox, signal } = options;
   const run = new Run(client, options);
-  const items = findings.map((finding, index) => ({
+  const items = (await fromRoot(findings, workspace)).map((finding, index) => ({
     ...findingItem(finding, `F${index + 1}`),
     finding,
     index,
@@ -61,6 +76,12 @@ export async function runVerify(
   return run.conduct<VerifyReport>('verify', findings.length, async () => {
     if (findings.length === 0) return skipVerify([], '');
     const verified: VerifiedFinding[] = [];
+    const awaitsProof = (finding: VerifiedFinding): boolean =>
+      sandbox !== undefined && failsVerify(finding, failOn);
+    const settle = (target: number, result: VerifiedFinding): void => {
+      verified[target] = result;
+      run.emit({ type: 'target-end', target, entry: verifyEntry(result, 'plain'), result });
+    };
     const results = await run.map(batchByFile(items), async (batch) => {
       for (const { index, finding } of batch)
         run.emit({ type: 'target-start', target: index, title: finding.title });
@@ -73,11 +94,20 @@ export async function runVerify(
       });
       for (const { item, ...examined } of result.examined) {
         const finding = verifiedFinding(item.finding, examined);
-        verified[item.index] = finding;
-        run.emit({ type: 'target-end', target: item.index, entry: verifyEntry(finding), result: finding });
+        if (awaitsProof(finding)) verified[item.index] = finding;
+        else settle(item.index, finding);
       }
       return result;
     });
+
+    const proveOne = async (item: (typeof items)[number]): Promise<void> => {
+      const finding = verified[item.index] as VerifiedFinding;
+      if (!sandbox || !awaitsProof(finding)) return;
+      const speaker = { target: item.index, role: `prover ${item.id}`, model };
+      const proving = { sandbox, speaker, brief: BRIEF, evidence: { workspace }, signal };
+      settle(item.index, await proveFinding(run, item, finding, proving));
+    };
+    await run.map(items, proveOne, PROOFS_AT_ONCE);
 
     const raised = results.flatMap((result) => result.leads);
     const leads = await checkLeads(
@@ -87,6 +117,7 @@ export async function runVerify(
       workspace,
     );
     const pass = results.some(({ examined }) => examined.some(({ heard }) => heard)) ? 'yes' : 'skipped';
-    return verifyReport({ model: model || 'default', pass, findings: verified, leads }, run.summary);
+    const report = verifyReport({ model: model || 'default', pass, findings: verified, leads }, run.summary);
+    return { ...report, ...(failOn && { failOn }) };
   });
 }

@@ -1,8 +1,11 @@
 import type { Examined } from '../evidence/examine.js';
+import type { Proof } from '../proof/proof.js';
+import type { FindingSeverity } from '../run/statements.js';
 import type { RunSummary } from '../run-summary.js';
 import type { Citation } from '../targets/citation.js';
 import type { Finding } from '../targets/findings/finding.js';
 import { describePlace } from '../targets/target.js';
+import { reachesBar } from './severity-gate.js';
 
 const VERDICTS = {
   upheld: 'REFUTER-CONFIRMED',
@@ -10,7 +13,8 @@ const VERDICTS = {
   unresolved: 'REFUTER-UNRESOLVED',
 } as const;
 
-export interface VerifiedFinding extends Pick<Finding, 'description' | 'location' | 'severity' | 'rule'> {
+export interface VerifiedFinding
+  extends Pick<Finding, 'description' | 'location' | 'severity' | 'rule' | 'replacement'> {
   original_title: string;
   /** A file with a symbol or a quote; '' when the finding names no place. */
   original_location: string;
@@ -21,6 +25,8 @@ export interface VerifiedFinding extends Pick<Finding, 'description' | 'location
   citation: Citation | null;
   /** Whether a call for it ended in an error. */
   reduced: boolean;
+  /** What came of running it, when proofs were asked for. */
+  proof?: Proof;
   /** The finding as it was read. */
   original: unknown;
 }
@@ -42,17 +48,22 @@ export interface VerifyReport extends RunSummary {
   model: string;
   /** `no`: there was nothing to verify. `skipped`: no ruling was obtained. */
   pass: 'yes' | 'no' | 'skipped';
+  /** The least severity that fails the run. Without it, every finding that stands does. */
+  failOn?: FindingSeverity;
   findings: VerifiedFinding[];
   leads: VerifiedLead[];
   notes: Array<'cross-model-unresolved' | 'cross-model-refuter-failed'>;
   integrity: string;
 }
 
+export const failsVerify = ({ verdict, severity }: VerifiedFinding, failOn?: FindingSeverity): boolean =>
+  verdict !== VERDICTS.overruled && reachesBar(severity, failOn);
+
 export function verifiedFinding(
   finding: Finding,
   { ruling, placeProblem }: Pick<Examined<unknown>, 'ruling' | 'placeProblem'>,
 ): VerifiedFinding {
-  const { title, description, location, quote, severity, rule, original = finding } = finding;
+  const { title, description, location, quote, severity, rule, replacement, original = finding } = finding;
   const { citation } = ruling;
   // With its place unread and no other code cited, nothing was checked, whatever the model says.
   const unchecked = placeProblem !== undefined && !citation;
@@ -68,6 +79,7 @@ export function verifiedFinding(
     ...(location && { location }),
     ...(severity && { severity }),
     ...(rule && { rule }),
+    ...(replacement && { replacement }),
     original,
   };
 }
@@ -91,10 +103,30 @@ export function verifyReport(
 export function verifyStanding({ findings, leads }: VerifyReport): Finding[] {
   const kept = findings
     .filter(({ verdict }) => verdict !== VERDICTS.overruled)
-    .map(({ original_title, original_location, description, location, severity, rule, original }) => {
-      const quote = /`(.+)`$/.exec(original_location)?.[1];
-      return { title: original_title, description, location, quote, severity, rule, original };
-    });
+    .map(
+      ({
+        original_title,
+        original_location,
+        description,
+        location,
+        severity,
+        rule,
+        replacement,
+        original,
+      }) => {
+        const quote = /`(.+)`$/.exec(original_location)?.[1];
+        return {
+          title: original_title,
+          description,
+          location,
+          quote,
+          severity,
+          rule,
+          ...(replacement && { replacement }),
+          original,
+        };
+      },
+    );
   const promoted = leads
     .filter(({ verified }) => verified)
     .map(({ title, description, citation }) => ({

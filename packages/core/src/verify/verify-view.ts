@@ -1,3 +1,4 @@
+import { proofBlocks } from '../proof/proof-view.js';
 import { oneLine } from '../text.js';
 import {
   citationBlocks,
@@ -6,8 +7,15 @@ import {
   findingsVerdict,
   summaryBlocks,
 } from '../view/common-blocks.js';
-import { type Block, type FullView, field, headlineBlock, type ReportEntry } from '../view/view.js';
-import type { VerifiedFinding, VerifiedLead, VerifyReport } from './verify-report.js';
+import {
+  type Block,
+  type FullView,
+  field,
+  headlineBlock,
+  type ReportEntry,
+  type Wording,
+} from '../view/view.js';
+import { failsVerify, type VerifiedFinding, type VerifiedLead, type VerifyReport } from './verify-report.js';
 
 const CONFIRMED_TAG = 'CONFIRMED-CROSS-MODEL';
 const LOOKS = {
@@ -16,13 +24,30 @@ const LOOKS = {
   'REFUTER-UNRESOLVED': { outcome: 'unresolved', tone: 'warning', tag: 'cross-model-unresolved' },
 } as const;
 
-export function verifyEntry(finding: VerifiedFinding): ReportEntry {
+const WORDS = {
+  labelled: { examiner: 'Refuter', lead: 'Lead', refuted: 'Refuted by Refuter', leads: 'Unverified leads' },
+  plain: {
+    examiner: 'Examiner',
+    lead: 'Noticed in passing',
+    refuted: 'Ruled out',
+    leads: 'Noticed in passing, not confirmed',
+  },
+};
+const PLAIN_OUTCOMES: Record<string, string> = { refuted: 'ruled out', 'verified lead': 'newly found' };
+
+const nameOutcome = (outcome: string, wording: Wording): string =>
+  (wording === 'plain' && PLAIN_OUTCOMES[outcome]) || outcome;
+
+export function verifyEntry(finding: VerifiedFinding, wording: Wording): ReportEntry {
   const { original_title: title, original_location, description, severity, rationale, citation } = finding;
-  const { outcome, tone, tag } = LOOKS[finding.verdict];
+  const { rule, proof } = finding;
+  const { outcome, tone, tag: label } = LOOKS[finding.verdict];
+  const plainTag = proof?.result === 'proved' ? 'proved' : nameOutcome(outcome, wording);
+  const tag = wording === 'plain' ? plainTag : label;
   const reasoning: Block[] =
     outcome === 'refuted'
       ? [{ kind: 'verbatim', role: 'ruling', text: rationale }]
-      : field('ruling', 'Refuter', rationale);
+      : field('ruling', WORDS[wording].examiner, rationale);
   return {
     outcome,
     tone,
@@ -32,17 +57,20 @@ export function verifyEntry(finding: VerifiedFinding): ReportEntry {
     blocks: [
       { kind: 'heading', role: 'headline', level: 3, text: title, tag, tone },
       ...field('location', 'Location', original_location),
+      ...field('id', 'Rule', rule),
       ...field('severity', 'Severity', severity),
       ...field('explanation', 'Finding', description === title ? '' : description),
       ...reasoning,
       ...citationBlocks('Evidence', citation),
+      ...proofBlocks(proof),
     ],
   };
 }
 
-function leadEntry(lead: VerifiedLead): ReportEntry {
+function leadEntry(lead: VerifiedLead, wording: Wording): ReportEntry {
   const { title, location, description, verified, rationale } = lead;
   const tone = verified ? 'bad' : 'quiet';
+  const tag = wording === 'plain' ? 'newly found' : 'VERIFIED-LEAD';
   return {
     outcome: verified ? 'verified lead' : 'lead',
     tone,
@@ -55,28 +83,59 @@ function leadEntry(lead: VerifiedLead): ReportEntry {
         role: 'headline',
         level: 3,
         text: title,
-        tag: verified ? 'VERIFIED-LEAD' : undefined,
+        tag: verified ? tag : undefined,
         tone,
       },
       ...field('location', 'Location', location),
-      ...field('explanation', 'Lead', description),
+      ...field('explanation', WORDS[wording].lead, description),
       ...field('ruling', 'Second pass', rationale),
     ],
   };
 }
 
-export function verifyView(report: VerifyReport): FullView {
-  const { pass, stopped, model, notes, integrity } = report;
-  const entries = [...report.findings.map(verifyEntry), ...report.leads.map(leadEntry)];
+function verdictOf(
+  report: VerifyReport,
+  entries: readonly ReportEntry[],
+  wording: Wording,
+): Pick<FullView, 'status' | 'headline'> {
+  const { pass, stopped, findings, leads, failOn } = report;
+  const named = (outcome: string): string => nameOutcome(outcome, wording);
+  const counts = describeCounts(
+    entries.map(({ outcome }) => named(outcome)),
+    ['confirmed', 'unresolved', 'refuted', 'verified lead'].map(named),
+  );
+  const proved = findings.filter(({ proof }) => proof?.result === 'proved').length;
+  const failing = findings.filter((finding) => failsVerify(finding, failOn)).length;
+  const belowBar = findings.filter((finding) => failsVerify(finding)).length - failing;
+  const facts = [counts, proved > 0 && `${proved} proved`, belowBar > 0 && `${belowBar} below ${failOn}`];
+  return findingsVerdict({
+    unfinished: pass === 'skipped' || stopped !== undefined,
+    standing: failing + leads.filter(({ verified }) => verified).length,
+    belowBar,
+    counts: facts.filter(Boolean).join('; '),
+  });
+}
+
+function footBlocks(report: VerifyReport, wording: Wording): Block[] {
+  const { model, notes, integrity } = report;
+  const summary = summaryBlocks(report, model === 'n/a' ? [] : [model]);
+  if (wording === 'plain') return summary;
+  return [
+    { kind: 'heading', role: 'integrity', level: 2, text: 'Review Integrity' },
+    ...summary,
+    ...field('note', 'Notes', notes.join(', '), 'warning'),
+    { kind: 'text', role: 'integrity', text: integrity },
+  ];
+}
+
+export function verifyView(report: VerifyReport, wording: Wording): FullView {
+  const entries = [
+    ...report.findings.map((finding) => verifyEntry(finding, wording)),
+    ...report.leads.map((lead) => leadEntry(lead, wording)),
+  ];
   const having = (...outcomes: string[]): ReportEntry[] =>
     entries.filter(({ outcome }) => outcomes.includes(outcome));
-  const standing = having('confirmed', 'unresolved', 'verified lead');
-  const counts = describeCounts(
-    entries.map(({ outcome }) => outcome),
-    ['confirmed', 'unresolved', 'refuted', 'verified lead'],
-  );
-  const unfinished = pass === 'skipped' || stopped !== undefined;
-  const { status, headline } = findingsVerdict({ unfinished, standing: standing.length, counts });
+  const { status, headline } = verdictOf(report, entries, wording);
   return {
     status,
     problems: distinctProblems(
@@ -86,15 +145,10 @@ export function verifyView(report: VerifyReport): FullView {
     headline,
     head: [headlineBlock(headline)],
     sections: [
-      { title: 'Findings', entries: standing },
-      { title: 'Refuted by Refuter', entries: having('refuted') },
-      { title: 'Unverified leads', entries: having('lead') },
+      { title: 'Findings', entries: having('confirmed', 'unresolved', 'verified lead') },
+      { title: WORDS[wording].refuted, entries: having('refuted') },
+      { title: WORDS[wording].leads, entries: having('lead') },
     ],
-    foot: [
-      { kind: 'heading', role: 'integrity', level: 2, text: 'Review Integrity' },
-      ...summaryBlocks(report, model === 'n/a' ? [] : [model]),
-      ...field('note', 'Notes', notes.join(', '), 'warning'),
-      { kind: 'text', role: 'integrity', text: integrity },
-    ],
+    foot: footBlocks(report, wording),
   };
 }

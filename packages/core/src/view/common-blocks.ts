@@ -12,6 +12,7 @@ const FINDINGS_VERDICTS = {
   'no-verdict': ['NO VERDICT', 'warning'],
   fail: ['FINDINGS STAND', 'bad'],
   pass: ['NO FINDING STANDS', 'good'],
+  'below-bar': ['NO FINDING BLOCKS', 'warning'],
 } as const;
 
 function describeUsage({ calls, promptTokens, cachedTokens, completionTokens, costUsd }: Usage): string {
@@ -37,12 +38,17 @@ export function distinctProblems({ stopped }: RunSummary, errors: ReadonlyArray<
 }
 
 /** How `verify` and `spar` open: what counts is whether a finding stands. */
-export function findingsVerdict(facts: { unfinished: boolean; standing: number; counts: string }): {
+export function findingsVerdict(facts: {
+  unfinished: boolean;
+  standing: number;
+  belowBar?: number;
+  counts: string;
+}): {
   status: ReportView['status'];
   headline: Headline;
 } {
   const status = facts.unfinished ? 'no-verdict' : facts.standing > 0 ? 'fail' : 'pass';
-  const [verdict, tone] = FINDINGS_VERDICTS[status];
+  const [verdict, tone] = FINDINGS_VERDICTS[status === 'pass' && facts.belowBar ? 'below-bar' : status];
   return {
     status,
     headline: { text: `${verdict}: ${facts.counts || 'none was given'}`, tone },

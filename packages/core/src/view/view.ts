@@ -43,6 +43,9 @@ export type Block =
   /** Folded in Markdown, and left out of plain text. */
   | { kind: 'details'; summary: string; blocks: Block[]; role?: BlockRole };
 
+/** `labelled` keeps the labels that programs look for in Markdown; `plain` is for a person at a terminal. */
+export type Wording = 'labelled' | 'plain';
+
 /** One target or finding. */
 export interface ReportEntry {
   outcome: string;

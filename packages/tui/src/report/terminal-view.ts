@@ -29,7 +29,7 @@ function plainEntry(entry: ReportEntry): ReportEntry {
 }
 
 export function terminalView(report: Report): View {
-  const view = viewReport(report);
+  const view = viewReport(report, 'plain');
   const sections = view.sections.map((section) => ({ ...section, entries: section.entries.map(plainEntry) }));
   // A view with no headline block of its own has that of its only entry.
   const only = view.head.some(({ role }) => role === 'headline') ? undefined : sections[0]?.entries[0];
