@@ -6,6 +6,8 @@ export interface RulingRules {
   evidence: Evidence;
   /** Verdicts that count only with a checked citation; without one the item is unresolved. */
   needsCitation: ReadonlyArray<Ruling['verdict']>;
+  /** The ids of items whose code is gone, so that no ruling on them could cite it. */
+  uncitable?: readonly string[];
   wantsLeads?: boolean;
 }
 
@@ -22,10 +24,10 @@ export class RulingCollector {
   }
 
   async record({ rulings, leads }: RulingsReply): Promise<void> {
-    const { evidence, needsCitation, wantsLeads } = this.#rules;
+    const { evidence, needsCitation, uncitable = [], wantsLeads } = this.#rules;
     for (const { id, verdict, rationale, citation: claimed, ...details } of rulings) {
       const citation = await checkCitation(claimed, evidence, { afterChange: verdict === 'overruled' });
-      if (citation || !needsCitation.includes(verdict)) {
+      if (citation || !needsCitation.includes(verdict) || uncitable.includes(id)) {
         this.#unproven.delete(id);
         this.rulings.set(id, { verdict, rationale, citation });
         this.details.set(id, details);

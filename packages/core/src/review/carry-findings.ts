@@ -14,6 +14,14 @@ export interface Carried {
 
 type Surroundings = Pick<ReviewContext, 'plan' | 'options' | 'evidence'>;
 
+/** Whether the change now deletes a file, or no longer adds it. */
+async function hasLeft(file: string, { plan, evidence }: Omit<Surroundings, 'options'>): Promise<boolean> {
+  const section = plan.wholeChange.find(({ path }) => path === file);
+  if (section) return section.status === 'deleted';
+  if (plan.omitted.some(({ path }) => path === file)) return false;
+  return (await evidence.workspace?.read(file).catch(() => undefined)) === undefined;
+}
+
 async function relocate(last: ReviewFinding, { plan, evidence }: Surroundings): Promise<Candidate> {
   const { location, quote, quoteIn } = last;
   const file = plan.wholeChange.find(
@@ -24,7 +32,10 @@ async function relocate(last: ReviewFinding, { plan, evidence }: Surroundings): 
       ? plan.summary && (await placeInSummary(quote, plan.summary))
       : await placeInCode({ ...location, file: file ?? location.file, quote }, evidence);
   const finding = { ...last, new: false };
-  if (!placement || placement.quoteIn !== quoteIn) return { key: last.id, finding, carried: 'quote-gone' };
+  if (!placement || placement.quoteIn !== quoteIn) {
+    const isFileGone = quoteIn === undefined && (await hasLeft(file ?? location.file, { plan, evidence }));
+    return { key: last.id, finding, carried: 'quote-gone', isFileGone };
+  }
   return { key: last.id, finding: { ...finding, ...placement, id: last.id }, carried: 'in-place' };
 }
 

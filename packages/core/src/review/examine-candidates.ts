@@ -10,6 +10,7 @@ import { type Placement, placeInCode } from './place-quote.js';
 import { citedLine, findingAsItem, subjectFor } from './present-findings.js';
 import { EXAMINER_BRIEF, LEADS_BRIEF } from './prompts.js';
 import { announce, type Candidate, type ReviewContext } from './review-context.js';
+import { findingStands } from './review-report.js';
 
 /** Twins are best told in one conversation, but past this many a model begins to skip items. */
 const ITEMS_A_CONVERSATION = 24;
@@ -97,7 +98,8 @@ async function rule(
         brief: areLeads ? LEADS_BRIEF : EXAMINER_BRIEF,
         subject: subject.filter(Boolean).join('\n\n'),
         evidence,
-        needsCitation: areLeads ? [] : ['overruled'],
+        needsCitation: areLeads ? ['upheld'] : ['overruled'],
+        uncitable: batch.flatMap(({ id, candidate }) => (candidate.isFileGone ? id : [])),
         wantsLeads: !areLeads,
         twinIds: others.map(({ id }) => id),
         allowance: spending.allowance,
@@ -142,7 +144,9 @@ export async function examineCandidates(
   const leads = await Promise.all(
     distinctLeads(first.leads).map((lead, index) => leadAsCandidate(context, lead, index)),
   );
-  for (const lead of leads) announce(context, lead);
   const second = await rule(context, speaker, { candidates: leads, known: first.candidates, areLeads: true });
-  return [...first.candidates, ...second.candidates];
+  // Nobody objected, so a lead that proves false is no finding.
+  const standing = second.candidates.filter(({ finding }) => findingStands(finding));
+  for (const lead of standing) announce(context, lead);
+  return [...first.candidates, ...standing];
 }

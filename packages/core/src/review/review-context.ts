@@ -22,6 +22,8 @@ export interface Candidate {
   finding: ReviewFinding;
   /** Set for a finding of the last review: whether its quote is still there. */
   carried?: 'in-place' | 'quote-gone';
+  /** Set when its file is gone too, which leaves the examiner nothing to cite. */
+  isFileGone?: boolean;
   sameAs?: string;
   /** The keys of those with the same place and title, which it stands for. */
   repeats?: string[];
