@@ -130,6 +130,9 @@ importers:
       '@refute/core':
         specifier: workspace:^
         version: link:../core
+      '@refute/jobs':
+        specifier: workspace:^
+        version: link:../jobs
       '@refute/providers':
         specifier: workspace:^
         version: link:../providers

@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   action: ['core', 'jobs', 'providers'],
   cli: ['core', 'jobs', 'providers', 'tui'],
   core: [],
-  eval: ['core', 'providers'],
+  eval: ['core', 'jobs', 'providers'],
   jobs: ['core', 'providers'],
   providers: ['core'],
   tui: ['core'],

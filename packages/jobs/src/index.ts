@@ -7,6 +7,7 @@ export { type PlannedReview, planReview, type ReviewInput } from './review/plan-
 export { plannedReviewJob, reviewJob } from './review/review-job.js';
 export { chooseVerifier } from './run/choose-verifier.js';
 export type { Job, JobContext } from './run/context.js';
+export { withProofs } from './run/proofs.js';
 export { type Connected, runOnModels } from './run/run-on-models.js';
 export * from './settings/index.js';
 export { sparJob } from './spar-job.js';

@@ -1,5 +1,5 @@
 import { count, renderJson, renderText } from '@refute/core';
-import { prepareFile, printNotice, saveFile } from '@refute/providers';
+import { prepareFile, printNotice, printOutput, saveFile } from '@refute/providers';
 import { calibrate as fitCalibration } from '../calibrate/calibrate.js';
 import { decideBallot } from '../votes/ballot.js';
 import { readBallots } from '../votes/read-ballots.js';
@@ -24,12 +24,12 @@ export async function calibrate(
       'Within this budget these voters catch none of the flawed items. Do not gate on this calibration.',
     );
   }
-  if (output === '-') return void process.stdout.write(text);
+  if (output === '-') return printOutput(text);
 
   saveFile(prepareFile(output), text);
   const rows = Object.entries(rule.weights).map(([voter, weight]) => [weight.toFixed(2), voter]);
   const items = `${count(fitted.sound, 'sound item')} and ${count(fitted.flawed, 'flawed one')}`;
-  process.stdout.write(
+  printOutput(
     renderText([
       { kind: 'text', text: `Wrote ${output}, fitted on ${items}${arm ? ` of the arm ${arm}` : ''}.` },
       { kind: 'table', header: ['weight', 'voter'], rows },

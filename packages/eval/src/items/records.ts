@@ -9,6 +9,13 @@ export interface RawRecord {
   read(): unknown;
 }
 
+/** An entry without its empty cells, which a data frame saves as null. */
+export function filledCells(value: unknown): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(z.looseObject({}).parse(value)).filter(([, cell]) => cell !== null),
+  );
+}
+
 export const labelledShape = {
   id: z.union([z.string().trim().min(1), z.number().transform(String)], 'give each entry an id'),
   label: z.preprocess(

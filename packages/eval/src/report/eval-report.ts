@@ -1,9 +1,16 @@
 import { addUsage, NO_USAGE, type Outcome, type Usage } from '@refute/core';
 import { type ArmName, votesAsCounted } from '../run/arms.js';
-import type { RunFolder } from '../run/run-folder.js';
-import type { Manifest, Result } from '../run/run-format.js';
+import type { Manifest, Result, VerdictRun } from '../run/run-format.js';
 import { countPairs, type Estimate, pairedDifference } from '../statistics/intervals.js';
-import { byMeasure, isRight, type Measure, marks, type Scores, scoreItems } from '../statistics/scores.js';
+import {
+  byMeasure,
+  type Decided,
+  isRight,
+  type Measure,
+  marks,
+  type Scores,
+  scoreItems,
+} from '../statistics/scores.js';
 import { everyPair, median } from '../statistics/summaries.js';
 import { type VoterStatistics, voterStatistics } from './voter-statistics.js';
 
@@ -71,7 +78,7 @@ function armReport(arm: ArmName, judged: Judged[]): ArmReport {
   };
 }
 
-function compare(judged: Judged[], baseline: Judged[]): Difference['all'] {
+export function compareScores(judged: Decided[], baseline: Decided[]): Difference['all'] {
   return byMeasure((measure) => {
     const others = marks(baseline, measure);
     const pairs = marks(judged, measure).map((mark, index) => [mark, others[index] === true] as const);
@@ -79,7 +86,7 @@ function compare(judged: Judged[], baseline: Judged[]): Difference['all'] {
   });
 }
 
-export function buildReport(folder: RunFolder): EvalReport {
+export function buildReport(folder: VerdictRun): EvalReport {
   const { schemaVersion, itemsHash, arms, items: planned, ...settings } = folder.manifest;
   const items = folder.finishedItems(arms);
   const judge = (item: RunItem, arm: ArmName): Judged => ({
@@ -96,7 +103,7 @@ export function buildReport(folder: RunFolder): EvalReport {
     differences: everyPair(columns).map(([baseline, { arm, judged }]) => ({
       arm,
       baseline: baseline.arm,
-      ...bySubset(judged, (subset) => compare(subset(judged), subset(baseline.judged))),
+      ...bySubset(judged, (subset) => compareScores(subset(judged), subset(baseline.judged))),
     })),
     missed: items.flatMap((item) => {
       const wrong = arms.map((arm) => judge(item, arm)).filter((judged) => !isRight(judged));

@@ -2,16 +2,11 @@ import { type Block, count, oneLine } from '@refute/core';
 import { isHetero, needsFindings } from '../run/arms.js';
 import type { ArmReport, EvalReport, Miss } from './eval-report.js';
 import { formatDifference, formatNumber, formatRate, NONE, scoresTable } from './format.js';
+import { heading, labelledLines, listMisses, note, type Page, table } from './page.js';
 
-const MISSES_IN_BRIEF = 10;
+const tokensOf = ({ usage }: ArmReport): number => usage.promptTokens + usage.completionTokens;
 
-const heading = (text: string): Block => ({ kind: 'heading', level: 2, text });
-const note = (text: string): Block => ({ kind: 'text', text, tone: 'quiet' });
-const table = (header: string[], rows: string[][]): Block => ({ kind: 'table', header, rows });
-
-export const tokensOf = ({ usage }: ArmReport): number => usage.promptTokens + usage.completionTokens;
-
-export function headBlocks({ run, arms }: EvalReport): Block[] {
+function headBlocks({ run, arms }: EvalReport): Block[] {
   const { dataset, split, seed, items, planned, promptVersion, commits } = run;
   const failed = arms.filter((arm) => arm.failed > 0).map((arm) => `${arm.failed} in ${arm.arm}`);
   const facts = {
@@ -24,12 +19,10 @@ export function headBlocks({ run, arms }: EvalReport): Block[] {
     Unfinished: items < planned && `every arm has judged ${items} of ${planned} items, and only those count.`,
     'Items with a failed call': failed.length > 0 && `${failed.join(', ')}. Resume the run to ask again.`,
   };
-  const lines = (texts: Record<string, string | false | undefined>, tone?: 'warning'): Block[] =>
-    Object.entries(texts).flatMap(([label, text]) => (text ? { kind: 'text', label, text, tone } : []));
   return [
     { kind: 'heading', level: 1, text: `Evaluation of ${dataset}: ${count(items, 'item')}` },
-    ...lines(facts),
-    ...lines(warnings, 'warning'),
+    ...labelledLines(facts),
+    ...labelledLines(warnings, 'warning'),
   ];
 }
 
@@ -122,7 +115,7 @@ function missedBy({ by }: Miss): string {
     .join(', ');
 }
 
-export function figureBlocks(report: EvalReport): Block[] {
+function figureBlocks(report: EvalReport): Block[] {
   return [
     ...scoreBlocks(report, 'all'),
     ...legendBlocks(report),
@@ -132,30 +125,24 @@ export function figureBlocks(report: EvalReport): Block[] {
   ];
 }
 
-const missedHeading = ({ missed }: EvalReport): Block =>
-  heading(`${count(missed.length, 'item')} missed by some arm`);
-
-export function missedBlocks(report: EvalReport): Block[] {
-  const rows = report.missed.map((miss) => [miss.id, miss.label, missedBy(miss), miss.title]);
-  return rows.length > 0 ? [missedHeading(report), table(['id', 'label', 'missed by', 'item'], rows)] : [];
-}
-
-export const fullBlocks = (report: EvalReport): Block[] => [
-  ...headBlocks(report),
-  ...figureBlocks(report),
-  ...missedBlocks(report),
-];
-
-/** For a terminal, where a long list of misses would push the figures off the screen. */
-export function briefBlocks(report: EvalReport): Block[] {
-  const rows = report.missed
-    .slice(0, MISSES_IN_BRIEF)
-    .map((miss) => [oneLine(miss.id, 50), miss.label, missedBy(miss)]);
-  const more = report.missed.length - rows.length;
-  return [
-    ...headBlocks(report),
-    ...figureBlocks(report),
-    ...(rows.length > 0 ? [missedHeading(report), table(['id', 'label', 'missed by'], rows)] : []),
-    ...(more > 0 ? [note(`And ${more} more. The Markdown, JSON and HTML reports list them all.`)] : []),
-  ];
+export function reportPage(report: EvalReport): Page {
+  const { missed, arms, run } = report;
+  const title = `${count(missed.length, 'item')} missed by some arm`;
+  const header = ['id', 'label', 'missed by'];
+  return {
+    head: headBlocks(report),
+    points: arms.map((each) => ({ arm: each.arm, ...each.all, tokens: tokensOf(each) / run.items })),
+    figures: figureBlocks(report),
+    missed: listMisses(
+      title,
+      [...header, 'item'],
+      missed.map((miss) => [miss.id, miss.label, missedBy(miss), miss.title]),
+    ),
+    fewMissed: listMisses(
+      title,
+      header,
+      missed.map((miss) => [oneLine(miss.id, 50), miss.label, missedBy(miss)]),
+      true,
+    ),
+  };
 }

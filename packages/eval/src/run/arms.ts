@@ -33,7 +33,7 @@ export interface ArmModels {
 }
 
 /** What an arm made of an item. A finding that was removed is `refuted`. */
-export interface Judgement extends Pick<RunSummary, 'stopped'> {
+export interface ArmResult extends Pick<RunSummary, 'stopped'> {
   outcome: Outcome;
   reason: string;
   /** As core gave them. Empty for `verify` and `spar`. */
@@ -42,7 +42,7 @@ export interface Judgement extends Pick<RunSummary, 'stopped'> {
   error: string | null;
 }
 
-type Arm = (client: LLMClient, subject: Subject, options: ArmModels & RunOptions) => Promise<Judgement>;
+type Arm = (client: LLMClient, subject: Subject, options: ArmModels & RunOptions) => Promise<ArmResult>;
 
 const REVIEWER: Lens = {
   id: 'reviewer',
@@ -59,16 +59,16 @@ async function panel(
   client: LLMClient,
   { target, workspace }: Subject,
   options: PanelOptions,
-): Promise<Judgement> {
+): Promise<ArmResult> {
   const { outcome, reason, votes, stopped } = await runPanel(client, target, { ...options, workspace });
   return { outcome, reason, votes, stopped, error: votes.flatMap(failureOf)[0] ?? null };
 }
 
 /** The same votes as the examined arm, so that the two differ by abstention and examination alone. */
-async function plainPanel(client: LLMClient, subject: Subject, options: PanelOptions): Promise<Judgement> {
-  const judgement = await panel(client, subject, options);
-  const { outcome, reason } = aggregateVotes(votesAsCounted('panel', judgement.votes));
-  return { ...judgement, outcome, reason };
+async function plainPanel(client: LLMClient, subject: Subject, options: PanelOptions): Promise<ArmResult> {
+  const result = await panel(client, subject, options);
+  const { outcome, reason } = aggregateVotes(votesAsCounted('panel', result.votes));
+  return { ...result, outcome, reason };
 }
 
 const VERIFY_OUTCOMES = {

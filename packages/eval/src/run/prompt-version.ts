@@ -1,4 +1,12 @@
-import { LENSES, type LLMRequest, MockClient, runPanel } from '@refute/core';
+import {
+  type Citation,
+  LENSES,
+  type LLMRequest,
+  MockClient,
+  memoryWorkspace,
+  runPanel,
+  type Workspace,
+} from '@refute/core';
 import { fingerprint } from '../fingerprint.js';
 import { type Item, subjectOf } from '../items/item.js';
 import { ARM_NAMES, ARMS, needsFindings } from './arms.js';
@@ -6,9 +14,15 @@ import { ARM_NAMES, ARMS, needsFindings } from './arms.js';
 const CODE = 'const answer = 42;';
 const CITED = { file: 'a.js', line: 1, quote: CODE };
 const files = { 'a.js': `${CODE}\n` };
+const diff = `--- /dev/null\n+++ b/a.js\n@@ -0,0 +1 @@\n+${CODE}\n`;
+export const ONE_LINE_CHANGE: { diff: string; citation: Citation; workspace: Workspace } = {
+  diff,
+  citation: CITED,
+  workspace: memoryWorkspace(files),
+};
 const PROBES: Array<Omit<Item, 'id' | 'label'>> = [
   { claim: 'A claim.' },
-  { diff: `--- /dev/null\n+++ b/a.js\n@@ -0,0 +1 @@\n+${CODE}\n` },
+  { diff },
   { finding: 'A finding.', location: { file: 'a.js', line: 1 }, files },
   { finding: 'A finding.', location: { file: 'gone.js', line: 1 }, files },
 ];
@@ -68,7 +82,9 @@ export async function probeRequests(): Promise<LLMRequest[]> {
 }
 
 /** Names the prompts by what they send, so it changes with them and nobody has to remember to raise it. */
-export async function promptVersion(): Promise<string> {
-  const sent = (await probeRequests()).map(({ messages, schema }) => JSON.stringify([messages, schema]));
+export function versionOf(requests: readonly LLMRequest[]): string {
+  const sent = requests.map(({ messages, schema }) => JSON.stringify([messages, schema]));
   return fingerprint([...new Set(sent)].sort()).slice(0, 12);
 }
+
+export const promptVersion = async (): Promise<string> => versionOf(await probeRequests());

@@ -1,6 +1,7 @@
 import type { Vote } from '@refute/core';
 import * as z from 'zod';
 import { ARM_NAMES } from './arms.js';
+import type { RunFolder, RunFormat } from './run-folder.js';
 
 export const RUN_FORMAT = 1;
 
@@ -23,7 +24,7 @@ export const manifestSchema = z.object({
   ),
 });
 
-const usageSchema = z.object({
+export const usageSchema = z.object({
   calls: z.number(),
   promptTokens: z.number(),
   cachedTokens: z.number(),
@@ -72,3 +73,21 @@ export const resultSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Call = z.infer<typeof callSchema>;
 export type Result = z.infer<typeof resultSchema>;
+
+/** A run on claims, diffs or findings, in which the verdict is scored. */
+export type VerdictRun = RunFolder<Manifest, Result>;
+
+export const VERDICT_RUN: RunFormat<Manifest, Result> = {
+  manifest: manifestSchema,
+  result: resultSchema,
+  settings: (run) => ({
+    '--split': run.split,
+    items: run.itemsHash,
+    '--seed': run.seed,
+    '--model': run.model,
+    '--models': run.models,
+    '--examiner': run.examiner,
+    '--arms': run.arms,
+    'prompt version': run.promptVersion,
+  }),
+};

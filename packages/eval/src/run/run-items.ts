@@ -1,56 +1,48 @@
-import { type LLMClient, pickLenses, type RunSummary } from '@refute/core';
+import { type LLMClient, pickLenses } from '@refute/core';
 import { ownCommit } from '../installation.js';
 import { type Item, subjectOf } from '../items/item.js';
-import { isPanel } from './arms.js';
+import { ARMS, isPanel } from './arms.js';
 import { CallLog } from './call-log.js';
-import { judgeItem } from './judge-item.js';
-import type { RunFolder } from './run-folder.js';
+import { CallMeter } from './call-meter.js';
+import type { VerdictRun } from './run-format.js';
+import { type Stop, workThrough } from './work-through.js';
 
-interface RunItemsOptions {
+export interface RunItemsOptions {
   /** Calls in flight in the whole run. Default: 16, or one item at a time on a model in this process. */
   concurrency?: number;
   signal: AbortSignal;
-  onItem: () => void;
+  onDone: () => void;
 }
+
+/** Items that queued for one local model would count each other's time as their own. */
+export const defaultConcurrency = (models: readonly string[], callsAnItem: number): number =>
+  models.some((name) => name.startsWith('local:')) ? callsAnItem : 16;
 
 /** Runs the arms that are left on each item, in order, and saves each result. Gives the reason if work is left. */
 export async function runItems(
   client: LLMClient,
-  folder: RunFolder,
+  folder: VerdictRun,
   items: readonly Item[],
   options: RunItemsOptions,
-): Promise<RunSummary['stopped']> {
+): Promise<Stop> {
   const { arms, model, models, examiner, promptVersion } = folder.manifest;
   const callsAtOnce = arms.some(isPanel) ? pickLenses().length : 1;
-  // Items that queued for one local model would count each other's time as their own.
-  const isLocal = [model, ...models].some((name) => name.startsWith('local:'));
-  const { concurrency = isLocal ? callsAtOnce : 16, signal, onItem } = options;
+  const { concurrency = defaultConcurrency([model, ...models], callsAtOnce), signal, onDone } = options;
   const log = await CallLog.open(folder.callsFile, client);
   const commit = ownCommit();
-  const queue = items.values();
-  let stop: RunSummary['stopped'];
-  // A batch wants every pending call; after any other stop, later items would make the sample unfair.
-  const hasHalted = (): boolean => stop !== undefined && stop.code !== 'pending';
 
-  const drain = async (): Promise<void> => {
-    for (const item of queue) {
-      const subject = subjectOf(item);
-      for (const arm of folder.armsLeft(item.id)) {
-        if (hasHalted()) return;
-        const { stopped, ...judged } = await judgeItem(log, arm, subject, {
-          model,
-          models,
-          examiner,
-          concurrency,
-          signal,
-        });
-        if (!stopped) folder.save({ id: item.id, arm, ...judged, promptVersion, commit });
-        else if (!hasHalted()) stop = stopped;
-      }
-      onItem();
+  return workThrough(items, Math.max(1, Math.floor(concurrency / callsAtOnce)), async (item) => {
+    const subject = subjectOf(item);
+    let pending: Stop;
+    for (const arm of folder.armsLeft(item.id)) {
+      const meter = new CallMeter(log);
+      const settings = { model, models, examiner, concurrency, signal };
+      const { stopped, ...verdict } = await ARMS[arm](meter, subject, settings);
+      if (stopped && stopped.code !== 'pending') return stopped;
+      if (stopped) pending = stopped;
+      else folder.save({ id: item.id, arm, ...verdict, ...meter.cost(concurrency), promptVersion, commit });
     }
-  };
-  const width = Math.min(items.length, Math.max(1, Math.floor(concurrency / callsAtOnce)));
-  await Promise.all(Array.from({ length: width }, drain));
-  return stop;
+    onDone();
+    return pending;
+  });
 }

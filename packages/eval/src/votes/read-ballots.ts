@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { RefuteError } from '@refute/core';
+import { holdsHistoryRun } from '../history/history-format.js';
 import { type ArmName, isExamined, needsFindings, votesAsCounted } from '../run/arms.js';
 import { RunFolder } from '../run/run-folder.js';
+import { VERDICT_RUN, type VerdictRun } from '../run/run-format.js';
 import type { Ballot } from './ballot.js';
 import { readVotes } from './read-votes.js';
 
@@ -16,7 +18,7 @@ export interface Recorded {
 /** Those nearest to what `refute` runs come first. */
 const PREFERRED: ArmName[] = ['hetero-examined', 'examined', 'hetero', 'panel', 'single'];
 
-function chooseArm({ dir, manifest: { arms } }: RunFolder, named: string | undefined): ArmName {
+function chooseArm({ dir, manifest: { arms } }: VerdictRun, named: string | undefined): ArmName {
   const voting = PREFERRED.filter((arm) => arms.includes(arm));
   const arm = voting.find((name) => name === (named?.toLowerCase() ?? name));
   if (arm) return arm;
@@ -34,7 +36,9 @@ export async function readBallots(source: string, armName?: string): Promise<Rec
     if (armName) throw new RefuteError('input', `--arm is for a run's folder, which ${source} is not.`);
     return { ballots: await readVotes(source), examined: false };
   }
-  const folder = await RunFolder.read(source);
+  if (await holdsHistoryRun(source))
+    throw new RefuteError('input', `${source} is a run on commits, which holds no votes.`);
+  const folder = await RunFolder.read(source, VERDICT_RUN);
   const arm = chooseArm(folder, armName);
   const ballots = folder.finishedItems([arm]).map(({ id, label }) => ({
     id,

@@ -17,7 +17,7 @@ export function withProofs<Result>(
       setting: 'prove',
     });
   }
-  if (!code?.root) {
+  if (!code?.root && !code?.writeFiles) {
     throw new RefuteError(
       'input',
       (name) => `${name('prove')} runs the code, so it needs a checkout of the repository.`,
@@ -34,8 +34,5 @@ export function withProofs<Result>(
     timeoutMs: proveTimeout && proveTimeout * 1000,
     mounts: mount?.map((path) => pathFrom(context, path)),
   };
-  return withSandbox(
-    { root: code.root, writeFiles: code.writeFiles, env, signal, unsafe, ...limits },
-    work,
-  );
+  return withSandbox({ root: code.root, writeFiles: code.writeFiles, env, signal, unsafe, ...limits }, work);
 }

@@ -1,7 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import type { ArmReport, EvalReport } from '../eval-report.js';
 import { formatNumber, formatRate } from '../format.js';
-import { tokensOf } from '../report-view.js';
+import type { Point } from '../page.js';
 
 type PlotOptions = Omit<Plot.PlotOptions, 'document'>;
 
@@ -11,14 +10,13 @@ const WHISKER = { stroke: 'arm', strokeWidth: 1.5, strokeOpacity: 0.55 };
 
 /** Recall, with its interval, against something. Shapes are hollow, so that arms on one spot all show. */
 function recallAgainst(
-  arms: ArmReport[],
-  x: (arm: ArmReport) => number,
-  describeX: (arm: ArmReport) => string,
+  arms: Point[],
+  x: (arm: Point) => number,
+  describeX: (arm: Point) => string,
   marks: Plot.Markish[],
 ): PlotOptions {
   const domain = arms.map(({ arm }) => arm);
-  const title = (arm: ArmReport): string =>
-    `${arm.arm}: recall ${formatRate(arm.all.recall)}, ${describeX(arm)}`;
+  const title = (arm: Point): string => `${arm.arm}: recall ${formatRate(arm.recall)}, ${describeX(arm)}`;
   return {
     width: 480,
     height: 380,
@@ -37,10 +35,10 @@ function recallAgainst(
     },
     marks: [
       ...marks,
-      Plot.ruleX(arms, { x, y1: ({ all }) => all.recall.low, y2: ({ all }) => all.recall.high, ...WHISKER }),
+      Plot.ruleX(arms, { x, y1: ({ recall }) => recall.low, y2: ({ recall }) => recall.high, ...WHISKER }),
       Plot.dot(arms, {
         x,
-        y: ({ all }) => all.recall.value,
+        y: ({ recall }) => recall.value,
         stroke: 'arm',
         symbol: 'arm',
         r: 7,
@@ -51,21 +49,21 @@ function recallAgainst(
   };
 }
 
-function againstFalseAlarms({ arms }: EvalReport): PlotOptions {
+function againstFalseAlarms(arms: Point[]): PlotOptions {
   const marks = [
     Plot.line(CHANCE, { x: CHANCE, y: CHANCE, strokeOpacity: 0.35, strokeWidth: 1, strokeDasharray: '4 4' }),
     Plot.ruleY(arms, {
-      y: ({ all }) => all.recall.value,
-      x1: ({ all }) => all.falseAlarm.low,
-      x2: ({ all }) => all.falseAlarm.high,
+      y: ({ recall }) => recall.value,
+      x1: ({ falseAlarm }) => falseAlarm.low,
+      x2: ({ falseAlarm }) => falseAlarm.high,
       ...WHISKER,
     }),
   ];
   return {
     ...recallAgainst(
       arms,
-      ({ all }) => all.falseAlarm.value,
-      ({ all }) => `false alarms ${formatRate(all.falseAlarm)}`,
+      ({ falseAlarm }) => falseAlarm.value,
+      ({ falseAlarm }) => `false alarms ${formatRate(falseAlarm)}`,
       marks,
     ),
     x: { ...SHARE, label: 'False alarms' },
@@ -74,8 +72,8 @@ function againstFalseAlarms({ arms }: EvalReport): PlotOptions {
   };
 }
 
-function againstCost({ arms, run }: EvalReport): PlotOptions {
-  const cost = (arm: ArmReport): number => tokensOf(arm) / run.items;
+function againstCost(arms: Point[]): PlotOptions {
+  const cost = (arm: Point): number => arm.tokens;
   return {
     ...recallAgainst(arms, cost, (arm) => `${formatNumber(cost(arm))} tokens an item`, []),
     x: {
@@ -91,8 +89,8 @@ function againstCost({ arms, run }: EvalReport): PlotOptions {
 }
 
 /** The plots that have something to show: a run with no sound item has no false alarms to plot. */
-export function planPlots(report: EvalReport): PlotOptions[] {
-  const { recall, falseAlarm } = report.arms[0]?.all ?? {};
+export function planPlots(arms: Point[]): PlotOptions[] {
+  const { recall, falseAlarm } = arms[0] ?? {};
   if (!recall?.total) return [];
-  return [...(falseAlarm?.total ? [againstFalseAlarms(report)] : []), againstCost(report)];
+  return [...(falseAlarm?.total ? [againstFalseAlarms(arms)] : []), againstCost(arms)];
 }

@@ -1,8 +1,7 @@
 import { plot } from '@observablehq/plot';
-import { type Block, stripControls } from '@refute/core';
+import { type Block, inertText } from '@refute/core';
 import { parseHTML } from 'linkedom';
-import type { EvalReport } from '../eval-report.js';
-import { figureBlocks, headBlocks, missedBlocks } from '../report-view.js';
+import type { Page } from '../page.js';
 import { planPlots } from './plots.js';
 import { STYLE } from './style.js';
 
@@ -13,13 +12,13 @@ const SHELL = `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <title>refute evaluation</title><style>${STYLE}</style></head><body></body></html>`;
 
 /** One page with its plots drawn as SVG. It is built as a DOM, so text stays text. */
-export function renderPage(report: EvalReport): string {
+export function renderPage({ head, points, figures, missed }: Page): string {
   const { document } = parseHTML(SHELL);
 
   function element(tag: string, children: unknown[], className?: string): unknown {
     const node = document.createElement(tag);
     if (className) node.className = className;
-    for (const child of children) node.append(typeof child === 'string' ? stripControls(child) : child);
+    for (const child of children) node.append(child);
     return node;
   }
   const row = (tag: string, cells: string[]): unknown =>
@@ -57,14 +56,15 @@ export function renderPage(report: EvalReport): string {
   }
 
   document.body.append(
-    element('header', headBlocks(report).map(render)),
+    element('header', head.map(render)),
     element(
       'section',
-      planPlots(report).map((options) => plot({ ...options, document })),
+      planPlots(points).map((options) => plot({ ...options, document })),
       'plots',
     ),
-    element('section', figureBlocks(report).map(render)),
-    element('section', missedBlocks(report).map(render), 'missed'),
+    element('section', figures.map(render)),
+    element('section', missed.map(render), 'missed'),
   );
-  return `${document.toString()}\n`;
+  // The page may be printed into a workflow's log.
+  return `${inertText(document.toString())}\n`;
 }
