@@ -10,6 +10,8 @@ import { here } from './here.js';
 import { planReport, type ReportOutput, writeReport } from './output.js';
 import { countSameFile } from './same-file.js';
 
+const REVIEW_HINT = 'To browse, edit or dismiss these: refute show';
+
 export interface SessionOptions {
   defaultFormat?: ReportFormat;
   /** The files that the command reads, which only a whole report may replace. */
@@ -75,7 +77,8 @@ export class Session {
     const output = this.#outputFor(report, view);
     const isSaved = output.file !== undefined;
     const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);
-    this.#live?.printReport(report, { brief: isSaved });
+    const hint = report.command === 'review' && view.status === 'fail' ? REVIEW_HINT : undefined;
+    this.#live?.printReport(report, { brief: isSaved, hint });
     if (isSaved && isWritten) {
       const verdict = this.#live ? '' : `${view.headline.text}. `;
       const gaps = view.problems.length > 0 ? 'It is incomplete. ' : '';

@@ -1,4 +1,4 @@
-import { pickLenses } from '@refute/core';
+import { pickLenses, rememberReview } from '@refute/core';
 import { LiveRun, RunProgress } from '@refute/tui';
 import stringWidth from 'string-width';
 import { describe, expect, it, vi } from 'vitest';
@@ -250,6 +250,59 @@ describe('adversarialize', () => {
   });
 });
 
+describe('a review', () => {
+  it('shows what each refuter reads', async () => {
+    const view = watch('review', ({ messages }) => messages?.length > 2);
+
+    await view.shows(
+      /refuter 1 +tiny +thinking\n +› search "findUser"\n +› read src\/login\.mjs\n.*refuter 2/s,
+    );
+    await view.finish();
+  });
+
+  it('shows objections as they are raised, and why a refuter failed', async () => {
+    const failOrHold = ({ schema, prompt }) => {
+      if (schema === 'objections' && !prompt.includes('Lens: correctness')) throw new Error('No such model.');
+      return schema === 'rulings';
+    };
+    const view = watch('review', failOrHold);
+
+    await view.shows(
+      /refuter 2 +tiny +failed\n.*No such model/,
+      /raised +major +A discount .* src\/cart\.mjs:3/,
+    );
+    expect(await view.finish()).toMatch(/Not done +refuter 2/);
+  });
+
+  it('shows rulings and each try of a probe, and then leaves the findings with their proof', async () => {
+    const view = watch('review', ({ side }) => side === 'before');
+
+    const frame = await view.shows(
+      /examiner +tiny +done/,
+      /prover +tiny +running · src\/cart\.mjs:3/,
+      /ruled out +minor +A negative percent/,
+      'not proved: The probe wrote nothing.',
+      /try 1 · this change: no result\n.* try 2 · this change: 999 · before it: running node probe\.mjs/,
+    );
+    expect(frame).not.toContain('The divisor');
+
+    const report = await view.finish();
+    expect(report).toMatch(/› 3 │ \+ +return cents - \(cents \* percent\) \/ 10000;/);
+    expect(report).toMatch(/Proof +expected 900, got 999; before this change, 900/);
+    expect(report).toMatch(/A negative percent raises the price \(src\/cart\.mjs:1\)\s+The next line throws/);
+    expect(report).toMatch(/2 problems, 1 proved; 1 ruled out/);
+  });
+
+  it('marks what is carried over from the last review', async () => {
+    const memory = rememberReview(await run('review'));
+    memory.files[0].digest = 'of an earlier diff';
+    const view = watch('review', ({ schema }) => schema === 'rulings', { memory });
+
+    await view.shows(/rechecking +major +A discount/, /raised +minor +A negative/);
+    await view.finish();
+  });
+});
+
 describe.each(KINDS)('%s, with unruly words', (kind) => {
   it.each([
     [40, 6],
@@ -280,7 +333,8 @@ describe.each(KINDS)('%s, with unruly words', (kind) => {
 
     for (const event of events.slice(0, -1)) {
       progress.onEvent(event);
-      if (!['call-text', 'vote', 'lookup', 'turn', 'command-start'].includes(event.type)) continue;
+      if (!['call-text', 'vote', 'lookup', 'turn', 'command-start', 'hunt-end', 'proof'].includes(event.type))
+        continue;
       view.rerender(<LiveRun progress={underWay} />);
       expect(view.frame().split('\n').length).toBeLessThan(rows);
       expectTidy();

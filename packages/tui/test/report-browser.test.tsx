@@ -5,10 +5,13 @@ import { describe, expect, it, vi } from 'vitest';
 import { mount } from './mount.js';
 import { KINDS, run, unruly } from './runs.js';
 
-async function browse(kind, { say, ...size } = {}) {
+async function browse(kind, { say, onDismiss, ...size } = {}) {
   const report = parseReport(JSON.stringify(await run(kind, { say })));
   const onQuit = vi.fn();
-  return { ...mount(<ReportBrowser report={report} onQuit={onQuit} />, { rows: 70, ...size }), onQuit };
+  return {
+    ...mount(<ReportBrowser report={report} onQuit={onQuit} onDismiss={onDismiss} />, { rows: 70, ...size }),
+    onQuit,
+  };
 }
 
 describe('the report browser', () => {
@@ -53,6 +56,57 @@ describe('the report browser', () => {
     expect(view.onQuit).not.toHaveBeenCalled();
     view.type('q');
     await vi.waitFor(() => expect(view.onQuit).toHaveBeenCalledOnce(), { timeout: 45_000 });
+  });
+
+  describe('on a review', () => {
+    it('has the code, the trigger, the proof and the fix in view at 80 by 24', async () => {
+      const view = await browse('review', { rows: 24 });
+
+      await view.shows(
+        '› 3 │ +',
+        /Trigger +discounted/,
+        /Proof +expected 900, got 999/,
+        /Fix +Divide by 100/,
+      );
+      view.type(' ');
+      await view.shows('probe.mjs, run with: node probe.mjs');
+    });
+
+    it('puts the code beside the explanation at 120 columns', async () => {
+      await (await browse('review', { columns: 120 })).shows(/1 │ +export function discounted.* Trigger/);
+    });
+
+    it('searches, and filters by status', async () => {
+      const view = await browse('review');
+
+      view.type('/EVE mayenter\r');
+      expect(await view.shows('[all 1]', /❯ ✗ upheld/)).not.toContain('A discount');
+      view.type('\x1b');
+      await view.shows('[all 3]');
+      view.type('h');
+      await view.shows('[ruled out 1]', /Examiner +The next line throws/);
+      expect(view.onQuit).not.toHaveBeenCalled();
+    });
+
+    it('marks a finding as dismissed only once that is stored', async () => {
+      const onDismiss = vi.fn().mockRejectedValueOnce(new Error('The disk is full.'));
+      const view = await browse('review', { onDismiss });
+
+      view.type('d\r');
+      await view.shows('it needs a reason');
+      view.type('dquite so\r');
+      await view.shows('The disk is full.', '2 problems');
+      view.type('dquite so\r');
+      await view.shows('1 problem; 1 dismissed');
+      expect(onDismiss).toHaveBeenLastCalledWith(expect.objectContaining({ status: 'proved' }), 'quite so');
+      expect(view.onQuit).not.toHaveBeenCalled();
+    });
+  });
+
+  it.each(KINDS)('passes on no command to a CI log, from %s', async (kind) => {
+    const view = await browse(kind, { say: (text) => `##[error]${text}` });
+
+    expect(await view.shows('## [error]')).not.toContain('##[');
   });
 
   describe.each(KINDS)('on %s, with unruly words', (kind) => {

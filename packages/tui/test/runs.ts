@@ -6,11 +6,14 @@ import {
   memoryWorkspace,
   runAdversarialize,
   runPanels,
+  runReview,
   runSpar,
   runVerify,
 } from '@refute/core';
 import { describeCall } from '#testing/model-server.js';
 import { abstains, holds, objects } from '#testing/replies.js';
+
+import { AFTER, DIFF, shopAnswer } from '#testing/shop-review.js';
 
 const GUARD = { file: 'cart.js', line: 2, quote: 'if (!items) return 0;' };
 const READ = { action: 'read', path: 'cart.js', query: '', line: 1 };
@@ -96,12 +99,23 @@ function oneFileWorktree(before, say) {
   };
 }
 
+function scriptedSandbox(before, say) {
+  return {
+    description: 'node',
+    async run({ content }, { kind }) {
+      await before({ schema: 'run', side: kind });
+      const value = kind === 'change' ? '999' : '900';
+      return { observed: content.includes('// write') ? null : value, output: say('Ran.') };
+    },
+  };
+}
+
 /** `before` sees each call first, and may hold it back. `say` rewrites each free text. */
 export function run(kind, { before = () => {}, say = String, ...options } = {}) {
   const client = new MockClient(async (request) => {
     const call = describeCall(request);
     await before(call, request);
-    return answer(call, request, say);
+    return kind === 'review' ? shopAnswer(call, say) : answer(call, request, say);
   });
   const findings = ['Crash on null', 'String prices'].map((title) => ({
     title: say(title),
@@ -112,6 +126,12 @@ export function run(kind, { before = () => {}, say = String, ...options } = {}) 
   const protocols = {
     claim: () => runPanels(client, { targets: [claimTarget(say('Every prime is odd.'))] }, settings),
     findings: () => runPanels(client, { targets: findings.map(findingTarget) }, settings),
+    review: () =>
+      runReview(client, DIFF, {
+        ...settings,
+        workspace: memoryWorkspace(AFTER),
+        sandbox: scriptedSandbox(before, say),
+      }),
     verify: () => runVerify(client, findings, settings),
     spar: () => runSpar(client, findings, settings),
     adversarialize: () =>
@@ -124,7 +144,7 @@ export function run(kind, { before = () => {}, say = String, ...options } = {}) 
   return protocols[kind]();
 }
 
-export const KINDS = ['claim', 'findings', 'verify', 'spar', 'adversarialize'];
+export const KINDS = ['claim', 'findings', 'verify', 'spar', 'adversarialize', 'review'];
 
 /** Long, wide, and full of what a terminal would obey. */
 export const unruly = (text) =>

@@ -1,6 +1,6 @@
-import { parseReport } from '@refute/core';
-import { dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
-import { readText } from '@refute/providers';
+import { count, parseReport } from '@refute/core';
+import { DISMISSALS_FILE, dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
+import { printNotice, readText } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
 import { loadTui, wantsLiveView } from '../display/live-terminal.js';
 import { configured, here } from '../here.js';
@@ -18,10 +18,16 @@ export async function runShowCommand([file]: string[], flags: Settings): Promise
   }
   const { browseReport, LiveView } = await loadTui();
   if (process.stdin.isTTY && file !== '-') {
+    let dismissed = 0;
     await browseReport(report, {
       root: topFolder('.'),
-      onDismiss: (finding, reason) => dismissFinding(finding, reason, here()),
+      async onDismiss(finding, reason) {
+        await dismissFinding(finding, reason, here());
+        dismissed++;
+      },
     });
+    if (dismissed > 0)
+      printNotice(`Dismissed ${count(dismissed, 'finding')}. Commit ${DISMISSALS_FILE} to share that.`);
   } else new LiveView().printReport(report);
   return EXIT.pass;
 }

@@ -6,6 +6,7 @@ import { modelServer } from '#testing/model-server.js';
 import { holds, objects, rules } from '#testing/replies.js';
 import { refute, repoPath } from '#testing/run-command.js';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
+import { AFTER, BEFORE, shopAnswer } from '#testing/shop-review.js';
 import { gate, inTerminal, refuteCommand } from '#testing/terminal.js';
 
 const CLAIM = 'Every prime is odd.';
@@ -261,6 +262,30 @@ describe('Ink', () => {
     expect(await terminal.exited).toBe(2);
     expect(terminal.history()).toContain('Cannot find module');
   });
+});
+
+it('reviews a branch, then opens a finding in the editor and dismisses it, from a subfolder', async () => {
+  const { env } = await modelServer((call) => shopAnswer(call));
+  const repo = gitRepo(BEFORE);
+  repo.write(AFTER);
+  const EDITOR = 'f() { echo "editing $*"; read line; }; f';
+  const command = `${refuteCommand(['review'])}; ${refuteCommand(['show'])}`;
+  const terminal = inTerminal(command, { env: { ...env, EDITOR }, cwd: join(repo.dir, 'src'), columns: 160 });
+
+  await terminal.shows(/❯ ✗ upheld +fatal +Anyone can log in/, 'e edit');
+  terminal.type('e');
+  await terminal.shows(/editing \+3 \/.*\/src\/login\.mjs/);
+  terminal.type('\r');
+  await terminal.shows('d dismiss');
+  terminal.type('dNobody calls it\r');
+  await terminal.shows('1 problem; 1 dismissed');
+  terminal.type('q');
+
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.history()).toMatch(
+    /2 problems; 1 ruled out.*refute show.*Commit \.refute\/dismissed\.yml/s,
+  );
+  expect(readFileSync(join(repo.dir, '.refute/dismissed.yml'), 'utf8')).toContain('Nobody calls it');
 });
 
 describe('refute show', () => {

@@ -39,7 +39,15 @@ export function openContext(client: LLMClient, plan: ReviewPlan, options: Review
 export const closingTarget = ({ parts, checksSummary }: ReviewPlan): number =>
   Math.max(parts.length, checksSummary ? 1 : 0);
 
-export function announce({ run }: ReviewContext, { key, finding }: Candidate): void {
+export function announce({ run }: ReviewContext, { key, finding, carried }: Candidate): void {
   const { title, severity, location, refuters } = finding;
-  run.emit({ type: 'objection', key, title, severity, location, refuters });
+  run.emit({
+    type: 'objection',
+    key,
+    title,
+    severity,
+    location,
+    refuters,
+    ...(carried && { carried: true }),
+  });
 }

@@ -124,6 +124,7 @@ export type ReviewEvent =
       severity: FindingSeverity;
       location: Location;
       refuters: string[];
+      carried?: true;
     }
   /** The objections with these keys are one finding. It comes again, with the same id, when a proof changes it. */
   | { type: 'finding'; keys: string[]; finding: ReviewFinding }

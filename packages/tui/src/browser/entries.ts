@@ -33,7 +33,7 @@ function listEntry(entry: ReportEntry, report: Report): ListEntry {
   if (!finding) return entry;
   const age = findingAge(finding, report);
   const place = formatLocation(finding.location);
-  return { ...entry, ...findingLook(finding), title: finding.title, finding, age, place };
+  return { ...entry, ...findingLook(finding, entry.tone), title: finding.title, finding, age, place };
 }
 
 function wordsOf(block: Block): string[] {

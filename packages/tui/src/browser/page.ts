@@ -42,10 +42,10 @@ function panes({ width, height }: Room, entries: number, isReview: boolean): Pan
   return { beside: false, list, detail: { width, height: Math.max(1, height - list.height - 1) } };
 }
 
-function detailLines(entry: ListEntry | undefined, width: number): string[] {
+function detailLines(entry: ListEntry | undefined, room: Room): string[] {
   if (!entry) return [dim('Nothing found.')];
-  const { finding, blocks, age } = entry;
-  return finding ? findingDetail({ finding, blocks, age }, width) : blockLines(blocks, width, true);
+  const { finding, blocks } = entry;
+  return finding ? findingDetail({ ...entry, finding }, room) : blockLines(blocks, room.width, true);
 }
 
 /** Gives the page for each state of one report in one window. The last search and detail are kept, as both are slow. */
@@ -63,7 +63,7 @@ export function pager(report: Report, { columns, rows }: WindowSize): (state: Br
     const tab = tabs.find(({ name }) => name === state.tab) ?? tabs[0];
     const selected = Math.max(0, Math.min(state.entry, tab.entries.length - 1));
     const entry = tab.entries[selected];
-    if (!detail || detail.entry !== entry) detail = { entry, text: detailLines(entry, layout.detail.width) };
+    if (!detail || detail.entry !== entry) detail = { entry, text: detailLines(entry, layout.detail) };
     const { text } = detail;
     const scroll = Math.max(0, Math.min(state.scroll, text.length - layout.detail.height));
     const isDismissible = entry?.finding !== undefined && findingStands(entry.finding);

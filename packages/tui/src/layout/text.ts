@@ -1,5 +1,5 @@
 // Measures and cuts text in terminal columns. Whatever `fit`, `wrap` or `tail` returns is free of control codes.
-import { oneLine, stripControls } from '@refute/core';
+import { inertText, oneLine } from '@refute/core';
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
@@ -9,6 +9,8 @@ const MAX_UNITS_A_COLUMN = 8;
 
 export const widthOf: (text: string) => number = stringWidth;
 
+const inertLine = (text: string, max?: number): string => inertText(oneLine(text, max));
+
 function cut(line: string, width: number): string {
   const start = line.slice(0, (width + 1) * MAX_UNITS_A_COLUMN);
   return cliTruncate(start, width).replace(/ +…$/, '…');
@@ -16,12 +18,12 @@ function cut(line: string, width: number): string {
 
 /** One line, ending in an ellipsis where something was cut. */
 export function fit(text: string, width: number): string {
-  return cut(oneLine(text), width);
+  return cut(inertLine(text), width);
 }
 
 /** One line that keeps its end, as a path should. */
 export function fitEnd(text: string, width: number): string {
-  return cliTruncate(oneLine(text).slice(-2 * (width + 1)), width, { position: 'start' });
+  return cliTruncate(inertLine(text).slice(-2 * (width + 1)), width, { position: 'start' });
 }
 
 export function pad(line: string, width: number): string {
@@ -36,7 +38,7 @@ export function cell(text: string, width: number): string {
 /** A paragraph, broken at spaces. Its last line ends in an ellipsis where something was cut. */
 export function wrap(text: string, columns: number, maxLines: number = Number.POSITIVE_INFINITY): string[] {
   const width = Math.max(2, columns);
-  const start = oneLine(text, (maxLines + 1) * width * MAX_UNITS_A_COLUMN);
+  const start = inertLine(text, (maxLines + 1) * width * MAX_UNITS_A_COLUMN);
   if (maxLines < 1 || !start) return [];
   if (maxLines === 1) return [cut(start, width)];
   const lines = wrapAnsi(start, width, { hard: true }).split('\n');
@@ -57,7 +59,7 @@ export function wrapList(text: string, width: number, maxLines: number): string[
 
 /** Text with its own lines and indents kept. */
 export function wrapVerbatim(text: string, width: number): string[] {
-  const clean = stripControls(text.trimEnd()).replaceAll('\t', '  ');
+  const clean = inertText(text.trimEnd()).replaceAll('\t', '  ');
   return wrapAnsi(clean, Math.max(2, width), { hard: true, trim: false }).split('\n');
 }
 
@@ -68,7 +70,7 @@ export function tail(text: string, width: number, lines: number): string[] {
 }
 
 export function widest(texts: readonly string[]): number {
-  return texts.reduce((max, text) => Math.max(max, widthOf(oneLine(text))), 0);
+  return texts.reduce((max, text) => Math.max(max, widthOf(inertLine(text))), 0);
 }
 
 export function indent(lines: readonly string[], prefix: string): string[] {

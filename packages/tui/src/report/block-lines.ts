@@ -1,6 +1,6 @@
-import { type Block, oneLine, type Tone } from '@refute/core';
+import type { Block, Tone } from '@refute/core';
 import { rule } from '../layout/parts.js';
-import { cell, indent, widest, widthOf, wrap, wrapVerbatim } from '../layout/text.js';
+import { cell, fit, indent, widest, widthOf, wrap, wrapVerbatim } from '../layout/text.js';
 import { badge, bold, dim, mark, PAINT } from '../layout/theme.js';
 
 type Heading = Extract<Block, { kind: 'heading' }>;
@@ -21,7 +21,7 @@ function headlineLines(text: string, tone: Tone, width: number): string[] {
   const [opening = '', ...rest] = text.split(': ');
   if (rest.length === 0 || widthOf(opening) > MAX_BADGE_WIDTH)
     return paintAll(wrap(text, width), PAINT[tone].bold);
-  const word = oneLine(opening);
+  const word = fit(opening, width);
   const facts = rest.join(': ');
   const beside = width - word.length - 6;
   const [first = '', ...more] = wrap(facts, beside);
@@ -44,7 +44,7 @@ function fieldLines({ label, text, tone }: Field, labelWidth: number, width: num
   const paintText = (line: string): string => (tone === 'quiet' ? dim(line) : line);
   if (!label) return paintAll(wrap(text, width), paintText);
   if (widthOf(label) > labelWidth) {
-    const [name, said] = [oneLine(label), oneLine(text)];
+    const [name, said] = [fit(label, width), fit(text, width)];
     if (widthOf(name) + widthOf(said) + 2 <= width) return [`${paintLabel(name)}  ${paintText(said)}`];
     return [
       ...paintAll(wrap(label, width), paintLabel),

@@ -7,11 +7,12 @@ import {
   type Report,
   type ReportEntry,
   type ReportView,
+  type ReviewFinding,
   standingObjections,
   type Tone,
 } from '@refute/core';
 import { briefEntry, card, meterReading, rule, spaced } from '../layout/parts.js';
-import { fit } from '../layout/text.js';
+import { fit, wrap } from '../layout/text.js';
 import { dim } from '../layout/theme.js';
 import { findingAge } from '../rows/finding-look.js';
 import { blockLines } from './block-lines.js';
@@ -24,11 +25,15 @@ export interface ClosingOptions {
   elapsedMs?: number;
   /** Leaves out the entries, for when the report went to a file. */
   brief?: boolean;
+  /** What the reader can do next, in a line. */
+  hint?: string;
 }
 
 /** In a longer report, an entry that calls for nothing is only listed. */
 const MAX_ENTRIES_IN_FULL = 10;
 const MAX_UNFINISHED_LISTED = 5;
+
+const hasFallen = (finding?: ReviewFinding): boolean => finding !== undefined && !findingStands(finding);
 
 function verdictCard(blocks: readonly Block[], tone: Tone, width: number): string[] {
   // A path goes below, unbroken, where it can be copied.
@@ -75,9 +80,8 @@ function sectionLines(
   };
   const inFull = (entry: ReportEntry): string[] => {
     const finding = findingOf(entry);
-    if (finding && !findingStands(finding)) return fallenFindingLines(finding, width);
-    if (finding)
-      return findingLines({ finding, blocks: entry.blocks, age: findingAge(finding, report) }, width);
+    if (finding && hasFallen(finding)) return fallenFindingLines(finding, width);
+    if (finding) return findingLines({ ...entry, finding, age: findingAge(finding, report) }, width);
     const result = panelResult(entry);
     return result ? contestedPanel(result, entry, width) : blockLines(entry.blocks, width);
   };
@@ -91,14 +95,20 @@ function sectionLines(
       ...briefLines([...brief('quiet'), ...(hasScrolledBy ? [] : brief('good'))], width),
     ];
     const full = entries.filter((entry) => !isBrief(entry)).map(inFull);
-    const body = spaced(listed, ...(full.every((lines) => lines.length === 1) ? [full.flat()] : full));
+    const isList =
+      entries.every((entry) => hasFallen(findingOf(entry))) || full.every((lines) => lines.length === 1);
+    const body = spaced(listed, ...(isList ? [full.flat()] : full));
     return body.length > 0 ? [rule(title, width), '', ...body] : [];
   });
   return spaced(...groups);
 }
 
 /** Any report, as lines of at most this width. */
-export function closingLines(report: Report, width: number, { elapsedMs, brief }: ClosingOptions): string[] {
+export function closingLines(
+  report: Report,
+  width: number,
+  { elapsedMs, brief, hint }: ClosingOptions,
+): string[] {
   const view = terminalView(report);
   const isWatched = elapsedMs !== undefined;
   const foot = blockLines(
@@ -108,6 +118,7 @@ export function closingLines(report: Report, width: number, { elapsedMs, brief }
   const ending = (blocks: readonly Block[]): string[] => [
     ...verdictCard(blocks, view.headline.tone ?? 'quiet', width),
     ...(isWatched ? [meterReading(report.usage, elapsedMs, width)] : []),
+    ...wrap(hint ?? '', width).map((line) => dim(line)),
   ];
 
   const [entry, ...others] = view.sections.flatMap(({ entries }) => entries);

@@ -17,11 +17,17 @@ function isCited({ kind, line, text }: DiffLine, { quoteIn, quote, location }: R
   return kind === 'removed' && text.trim() !== '' && (text.includes(quote) || quote.includes(text.trim()));
 }
 
-/** The code around a finding, numbered, with a pointer at the cited line. */
-export function excerptLines(finding: ReviewFinding, width: number): string[] {
+/** The code around a finding, numbered, with a pointer at the cited line, and at most `reach` lines either side. */
+export function excerptLines(
+  finding: ReviewFinding,
+  width: number,
+  reach: number = Number.POSITIVE_INFINITY,
+): string[] {
   const { excerpt, quote, location } = finding;
   const quoted: DiffLine = { kind: 'context', line: location.line ?? 0, text: quote };
-  const lines = excerpt.length > 0 ? excerpt : [quoted];
+  const centre = excerpt.findIndex((line) => isCited(line, finding));
+  const near = excerpt.filter((_, index) => centre < 0 || Math.abs(index - centre) <= reach);
+  const lines = near.length > 0 ? near : [quoted];
   const numberOf = ({ kind, line }: DiffLine): string =>
     kind === 'removed' ? '' : String(Number(line) || '');
   const numberWidth = Math.max(...lines.map((line) => numberOf(line).length));

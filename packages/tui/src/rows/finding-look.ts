@@ -9,9 +9,12 @@ const TONES: Record<FindingStatus, Tone> = {
   overruled: 'quiet',
 };
 
-/** A finding's status in a plain word, and how it should strike the reader. */
-export function findingLook({ status }: ReviewFinding): { outcome: string; tone: Tone } {
-  return { outcome: status === 'overruled' ? 'ruled out' : status, tone: TONES[status] ?? 'warning' };
+/** A finding's status in a plain word, and how it should strike the reader, unless a report has said so. */
+export function findingLook({ status }: ReviewFinding, given?: Tone): { outcome: string; tone: Tone } {
+  return {
+    outcome: status === 'overruled' ? 'ruled out' : status,
+    tone: given ?? TONES[status] ?? 'warning',
+  };
 }
 
 /** Whether a standing finding was in the last review. It tells something only where there was one. */

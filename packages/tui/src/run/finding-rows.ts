@@ -16,11 +16,11 @@ const isBeingProved = ({ tries, proof }: LiveFinding): boolean => tries.size > 0
 const hasFallen = ({ ruled }: LiveFinding): boolean => ruled !== undefined && !findingStands(ruled);
 
 function headLine(finding: LiveFinding, placeWidth: number, width: number): string {
-  const { title, severity, location, ruled } = finding;
+  const { title, severity, location, ruled, carried } = finding;
   const look = ruled && findingLook(ruled);
   const status = look
     ? `${mark(look.tone)} ${PAINT[look.tone](cell(look.outcome, STATUS_WIDTH))}`
-    : accent(`○ ${cell('raised', STATUS_WIDTH)}`);
+    : accent(`○ ${cell(carried ? 'rechecking' : 'raised', STATUS_WIDTH)}`);
   const paint = hasFallen(finding) ? dim : String;
   const room = width - STATUS_WIDTH - 3;
   if (width < WIDE) return `${status} ${paint(fit(title, room))}`;

@@ -8,6 +8,8 @@ export interface LiveFinding {
   title: string;
   severity: FindingSeverity;
   location: Location;
+  /** Whether it stood in the last review. */
+  carried?: boolean;
   ruled?: ReviewFinding;
   /** By try, and in each by side, the latest word of its probe. */
   tries: Map<number, Map<ProbeStart['side'], ProbeStart | ProbeEnd>>;
@@ -25,8 +27,8 @@ export class ReviewProgress {
 
   take(event: Exclude<ReviewEvent, { type: 'hunt-end' }>): void {
     if (event.type === 'objection') {
-      const { key, title, severity, location } = event;
-      this.#findings.set(key, { title, severity, location, tries: new Map() });
+      const { key, title, severity, location, carried } = event;
+      this.#findings.set(key, { title, severity, location, carried, tries: new Map() });
       return;
     }
     if (event.type === 'finding') {

@@ -58,9 +58,9 @@ export class LiveView {
   };
 
   /** Prints the verdict, and before it the entries unless `brief`. */
-  printReport(report: Report, { brief }: { brief?: boolean } = {}): void {
+  printReport(report: Report, { brief, hint }: { brief?: boolean; hint?: string } = {}): void {
     const elapsedMs = this.#progress.report && this.#progress.elapsedMs(Date.now());
-    this.#output.write(printed(closingLines(report, this.#width, { elapsedMs, brief })));
+    this.#output.write(printed(closingLines(report, this.#width, { elapsedMs, brief, hint })));
   }
 
   get #width(): number {
