@@ -24,8 +24,11 @@ const isWholeFile = (file: ReviewedFile): boolean =>
 export function isWholeFinding(finding: ReviewFinding): boolean {
   if (!isObject(finding) || !isObject(finding.location)) return false;
   const { id, title, quote, trigger, explanation, fix, rationale, location, excerpt, refuters } = finding;
+  const { replacement, dismissal, evidence } = finding;
   return (
     areTexts(id, title, quote, trigger, explanation, fix, rationale, location.file) &&
+    areTexts(replacement ?? '', dismissal ? dismissal.reason : '') &&
+    (!evidence || areTexts(evidence.file, evidence.quote)) &&
     (location.line === null || Number.isInteger(location.line)) &&
     FINDING_SEVERITIES.includes(finding.severity) &&
     typeof finding.confidence === 'number' &&

@@ -74,6 +74,7 @@ function sectionLines(
     const result = panelResult(entry);
     // An objection that stands is shown whatever the outcome.
     if (result && standingObjections(result.votes).length > 0) return false;
+    if (result && entry.blocks.some(({ role }) => role === 'note')) return false;
     if (result?.outcome === 'survived' && !result.reduced) return true;
     if (all.length <= MAX_ENTRIES_IN_FULL || entry.tone === 'bad') return false;
     return entry.tone !== 'warning' || isUnfinished;

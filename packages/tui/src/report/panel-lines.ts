@@ -13,7 +13,7 @@ const withRoles = ({ blocks }: ReportEntry, ...roles: BlockRole[]): Block[] =>
 
 /** The headline and its grounds. The rows of votes say the rest. */
 export function verdictBlocks(entry: ReportEntry): Block[] {
-  return withRoles(entry, 'headline', 'objection', 'citation', 'reason');
+  return withRoles(entry, 'headline', 'objection', 'citation', 'reason', 'note');
 }
 
 /** The only target of a run. */
@@ -27,7 +27,7 @@ export function contestedPanel({ votes }: PanelResult, entry: ReportEntry, width
   const tag = headline?.kind === 'heading' ? headline.text : entry.outcome;
   const blocks: Block[] = [
     { kind: 'heading', level: 3, text: entry.title, tag, tone: entry.tone },
-    ...withRoles(entry, 'citation', 'reason'),
+    ...withRoles(entry, 'citation', 'reason', 'note'),
   ];
   const rows = votes.map(voteRow).filter(({ rank }) => rank !== 'rest');
   return [...blockLines(blocks, width), ...indent(stackRows(rows, width - 2, IN_FULL), '  ')];

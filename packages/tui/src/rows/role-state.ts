@@ -11,7 +11,7 @@ export interface RoleState {
   reply: string;
   retry?: { reason: string; at: number };
   lookups: string[];
-  /** In place of a model, a shell line of the user's. */
+  /** In place of a model, a shell line: the user's check, or a probe. */
   command?: string;
   vote?: Vote;
   turn?: Turn;

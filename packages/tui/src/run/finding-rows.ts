@@ -4,13 +4,12 @@ import type { Room } from '../layout/parts.js';
 import { cell, fit, fitEnd, widest } from '../layout/text.js';
 import { accent, dim, mark, PAINT, spinner } from '../layout/theme.js';
 import { findingLook } from '../rows/finding-look.js';
-import type { LiveFinding } from './review-progress.js';
+import { type LiveFinding, PROBE_SIDES } from './review-progress.js';
 
 const STATUS_WIDTH = 'unresolved'.length;
 /** Narrower than this, a row has room for neither severity nor place. */
 const WIDE = 64;
 const MAX_VALUE_WIDTH = 24;
-const SIDES = { change: 'this change', before: 'before it', fix: 'with the fix' };
 
 const isBeingProved = ({ tries, proof }: LiveFinding): boolean => tries.size > 0 && !proof;
 const hasFallen = ({ ruled }: LiveFinding): boolean => ruled !== undefined && !findingStands(ruled);
@@ -33,8 +32,8 @@ function tryLines(finding: LiveFinding, width: number, now: number): string[] {
   const last = Math.max(...tries.keys());
   const lines = [...tries].map(([number, sides]) => {
     const parts = [...sides.values()].map((run) => {
-      if (run.type === 'probe-start') return `${SIDES[run.side]}: running ${run.command}`;
-      return `${SIDES[run.side]}: ${run.limit ?? fit(run.observed ?? 'no result', MAX_VALUE_WIDTH)}`;
+      if (run.type === 'probe-start') return `${PROBE_SIDES[run.side]}: running ${run.command}`;
+      return `${PROBE_SIDES[run.side]}: ${run.limit ?? fit(run.observed ?? 'no result', MAX_VALUE_WIDTH)}`;
     });
     const sign = number === last && isBeingProved(finding) ? spinner(now) : dim('↳');
     return `  ${sign} ${dim(fit(`try ${number} · ${parts.join(' · ')}`, width - 4))}`;

@@ -3,6 +3,12 @@ import type { FindingSeverity, Location, Proof, ReviewEvent, ReviewFinding } fro
 type ProbeStart = Extract<ReviewEvent, { type: 'probe-start' }>;
 type ProbeEnd = Extract<ReviewEvent, { type: 'probe-end' }>;
 
+export const PROBE_SIDES: Record<ProbeStart['side'], string> = {
+  change: 'this change',
+  before: 'before it',
+  fix: 'with the fix',
+};
+
 /** An objection, and once it is ruled on, the finding that it became. */
 export interface LiveFinding {
   title: string;

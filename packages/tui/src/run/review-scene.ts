@@ -19,9 +19,8 @@ function closingRows(role: RoleState, findings: readonly LiveFinding[], now: num
   const proving = findings.find(({ ruled }) => ruled && role.role.endsWith(ruled.id));
   if (proving?.proof) return [];
   if (proving) {
-    const isRunning = role.phase === 'spoken';
-    const state = `${isRunning ? 'running' : row.state} · ${formatLocation(proving.location)}`;
-    return [{ ...row, name: 'prover', state, ...(isRunning && { words: () => [] }) }];
+    const state = `${row.state || 'waiting'} · ${formatLocation(proving.location)}`;
+    return [{ ...row, name: 'prover', state, ...(role.command && { words: () => [] }) }];
   }
   if (findings.length === 0 || findings.some(({ ruled }) => !ruled)) return [row];
   return [{ ...row, mark: accent('●'), state: 'done', paint: accent, rank: 'done' }];

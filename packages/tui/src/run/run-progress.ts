@@ -11,7 +11,7 @@ import {
   type Vote,
 } from '@refute/core';
 import { queuedRole, type RoleState, type Turn } from '../rows/role-state.js';
-import { ReviewProgress } from './review-progress.js';
+import { PROBE_SIDES, ReviewProgress } from './review-progress.js';
 
 export interface OpenTarget {
   title: string;
@@ -85,7 +85,7 @@ export class RunProgress {
         Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', command: event.command });
         break;
       case 'call-start':
-        Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', reply: '' });
+        Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', reply: '', command: undefined });
         break;
       case 'call-text': {
         const state = this.#stateOf(event.speaker);
@@ -115,9 +115,14 @@ export class RunProgress {
       case 'hunt-end':
         this.#stateOf(event.speaker).hunt = event;
         break;
+      case 'probe-start': {
+        const command = `${event.command}  # try ${event.try}, ${PROBE_SIDES[event.side]}`;
+        Object.assign(this.#stateOf(event.speaker), { phase: 'thinking', command });
+        this.review.take(event);
+        break;
+      }
       case 'objection':
       case 'finding':
-      case 'probe-start':
       case 'probe-end':
       case 'proof':
         this.review.take(event);
