@@ -77,7 +77,8 @@ export class Session {
     const output = this.#outputFor(report, view);
     const isSaved = output.file !== undefined;
     const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);
-    const hint = report.command === 'review' && view.status === 'fail' ? REVIEW_HINT : undefined;
+    const hint =
+      report.command === 'review' && view.status === 'fail' && !report.stopped ? REVIEW_HINT : undefined;
     this.#live?.printReport(report, { brief: isSaved, hint });
     if (isSaved && isWritten) {
       const verdict = this.#live ? '' : `${view.headline.text}. `;

@@ -157,7 +157,7 @@ describe('many targets', () => {
     const view = watch('verify', ({ messages }) => messages.length > 2);
 
     await view.shows('refute verify · 2 findings', /Crash on null +examiner +› read cart\.js/, '0/2');
-    expect(await view.finish()).toMatch(/FINDINGS STAND +1 confirmed, 1 refuted/);
+    expect(await view.finish()).toMatch(/FINDINGS STAND +1 confirmed, 1 ruled out/);
   });
 });
 
@@ -291,6 +291,15 @@ describe('a review', () => {
     expect(report).toMatch(/Proof +expected 900, got 999; before this change, 900/);
     expect(report).toMatch(/A negative percent raises the price \(src\/cart\.mjs:1\)\s+The next line throws/);
     expect(report).toMatch(/2 problems, 1 proved; 1 ruled out/);
+  });
+
+  it('says in the verdict that it was stopped', async () => {
+    const stop = new AbortController();
+    const view = watch('review', ({ schema }) => schema === 'rulings', { signal: stop.signal });
+    await view.shows(/examiner +tiny +thinking/);
+    stop.abort();
+
+    expect(await view.finish()).toMatch(/unresolved · fatal.*│ Stopped +The run was interrupted/s);
   });
 
   it('marks what is carried over from the last review', async () => {

@@ -18,7 +18,7 @@ describe('the report browser', () => {
   it.each([
     ['claim', /Reasoning +The long story of evidence/, /Ruling \(overruled\) +Reason evidence/],
     ['findings', /❯ ✗ refuted +Crash on null/, /Ruling \(upheld\) +Reason correctness/],
-    ['verify', /❯ ✗ confirmed +Crash on null/, /Refuter +Reason F1/],
+    ['verify', /❯ ✗ confirmed +Crash on null/, /Examiner +Reason F1/],
     ['spar', /Antithesis +There is a guard/, /Synthesis +So be it/],
   ])('shows the reasoning, the ruling and the cited code of %s', async (kind, ...patterns) => {
     await (await browse(kind)).shows(...patterns, /cart\.js:2\n +│ +if \(!items\) return 0;/);

@@ -45,7 +45,7 @@ export function verifyEntry(finding: VerifiedFinding, wording: Wording): ReportE
   const plainTag = proof?.result === 'proved' ? 'proved' : nameOutcome(outcome, wording);
   const tag = wording === 'plain' ? plainTag : label;
   const reasoning: Block[] =
-    outcome === 'refuted'
+    outcome === 'refuted' && wording === 'labelled'
       ? [{ kind: 'verbatim', role: 'ruling', text: rationale }]
       : field('ruling', WORDS[wording].examiner, rationale);
   return {

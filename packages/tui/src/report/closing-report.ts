@@ -112,8 +112,10 @@ export function closingLines(
 ): string[] {
   const view = terminalView(report);
   const isWatched = elapsedMs !== undefined;
+  // A review that was cut short has findings that nobody checked, which its verdict must not hide.
+  const stop = report.command === 'review' ? view.foot.filter(({ role }) => role === 'stopped') : [];
   const foot = blockLines(
-    view.foot.filter(({ role }) => !isWatched || role !== 'cost'),
+    view.foot.filter((block) => !stop.includes(block) && (!isWatched || block.role !== 'cost')),
     width,
   );
   const ending = (blocks: readonly Block[]): string[] => [
@@ -129,5 +131,5 @@ export function closingLines(
     return ['', ...spaced(wholePanel(result, entry, width), foot, verdict), ''];
   }
   const body = brief ? [] : [sectionLines(report, view, isWatched, width), foot];
-  return ['', ...spaced(...body, ending(view.head)), ''];
+  return ['', ...spaced(...body, ending([...view.head, ...stop])), ''];
 }

@@ -8,6 +8,8 @@ import {
   viewReport,
 } from '@refute/core';
 
+import { plainOutcome } from '../rows/finding-look.js';
+
 type View = ReturnType<typeof viewReport>;
 
 /** The votes behind an entry, if it is a panel's. */
@@ -22,7 +24,7 @@ function panelHeadline({ outcome, votes, reduced }: PanelResult): string {
 
 function plainEntry(entry: ReportEntry): ReportEntry {
   const result = panelResult(entry);
-  if (!result) return entry;
+  if (!result) return { ...entry, outcome: plainOutcome(entry) };
   const plain = (block: Block): Block =>
     block.kind === 'heading' && block.role === 'headline' ? { ...block, text: panelHeadline(result) } : block;
   return { ...entry, blocks: entry.blocks.map(plain) };

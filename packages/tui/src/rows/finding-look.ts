@@ -1,4 +1,11 @@
-import { type FindingStatus, findingStands, type Report, type ReviewFinding, type Tone } from '@refute/core';
+import {
+  type FindingStatus,
+  findingStands,
+  type Report,
+  type ReportEntry,
+  type ReviewFinding,
+  type Tone,
+} from '@refute/core';
 
 const TONES: Record<FindingStatus, Tone> = {
   proved: 'bad',
@@ -16,6 +23,10 @@ export function findingLook({ status }: ReviewFinding, given?: Tone): { outcome:
     tone: given ?? TONES[status] ?? 'warning',
   };
 }
+
+/** "Refuted" is bad news of a claim and good news of a finding, so the second gets other words. */
+export const plainOutcome = ({ outcome, tone }: ReportEntry): string =>
+  outcome === 'refuted' && tone === 'good' ? 'ruled out' : outcome;
 
 /** Whether a standing finding was in the last review. It tells something only where there was one. */
 export function findingAge(finding: ReviewFinding, report: Report): 'new' | 'open' | undefined {

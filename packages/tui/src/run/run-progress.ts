@@ -10,6 +10,7 @@ import {
   type Usage,
   type Vote,
 } from '@refute/core';
+import { plainOutcome } from '../rows/finding-look.js';
 import { queuedRole, type RoleState, type Turn } from '../rows/role-state.js';
 import { PROBE_SIDES, ReviewProgress } from './review-progress.js';
 
@@ -182,12 +183,13 @@ export class RunProgress {
   }
 
   #end({ target: index, entry, result }: Extract<RunEvent, { type: 'target-end' }>): void {
-    const { outcome, tone } = entry;
+    const { tone } = entry;
+    const outcome = plainOutcome(entry);
     const target = this.#target(index);
     const failed = result && 'votes' in result ? result.votes.filter(({ status }) => status === 'error') : [];
     if (this.command === 'adversarialize') this.milestones.push({ kind: 'pipeline', target });
     else if (this.command !== 'spar')
-      this.milestones.push({ kind: 'entry', entry: { ...entry, blocks: [] }, failed });
+      this.milestones.push({ kind: 'entry', entry: { ...entry, outcome, blocks: [] }, failed });
     this.open.delete(index);
     this.ended++;
     this.outcomes.set(outcome, { tone, amount: (this.outcomes.get(outcome)?.amount ?? 0) + 1 });
