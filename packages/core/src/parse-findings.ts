@@ -63,6 +63,7 @@ function fromRendered(text: string): FindingSet | undefined {
   if (carried) return ownSet(objectsOf(carried).map(checked));
   if (!OWN_REPORT.test(markdown)) return undefined;
 
+  if (/^\s*# INCONCLUSIVE: not fully reviewed/.test(markdown)) throw inputError(UNFINISHED);
   const verdict = /^\s*# (FINDINGS STAND|NO FINDING STANDS|NO VERDICT): /.exec(markdown)?.[1];
   if (!verdict) {
     throw inputError(

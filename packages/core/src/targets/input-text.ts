@@ -20,8 +20,10 @@ export function inputText(text: string, whenEmpty: string): string {
   return text.startsWith('\ufeff') ? text.slice(1) : text;
 }
 
-/** Output saved with its colours, told by `sign`, reads as if it had none. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes and links open with ESC
+const STYLING = /\x1b(?:\[[\d;:]*[mK]|\(B|\]8;[^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+
+/** Output saved with its colours and links, told by `sign`, reads as if it had none. */
 export function uncoloured(text: string, sign: RegExp): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes open with ESC
-  return text.includes('\x1b') && sign.test(text) ? text.replace(/\x1b\[[\d;:]*[mK]/g, '') : text;
+  return text.includes('\x1b') && sign.test(text) ? text.replace(STYLING, '') : text;
 }

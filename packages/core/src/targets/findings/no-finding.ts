@@ -22,6 +22,12 @@ const COUNT = anyOf(
   `(?:(?:warning|error): )?(?:${AMOUNT} emitted|aborting due to|could not compile|.{1,100} generated ${AMOUNT})`,
 );
 
+/** The words that a tool's tally is made of, around its numbers. */
+const TALLY_WORD = new RegExp(
+  `^(?:${PROBLEM}|files?|source|checked|scanned|found|total|in|and|done|suppressed|ignored|fixable|would|be|left|unchanged|already|formatted|time|elapsed|m?s)$`,
+  'i',
+);
+
 const PROGRESS = anyOf(
   '(?:checking|checked|compiling|scanning|scanned|linting|linted|inspecting|analy[sz]ing|analy[sz]ed|finished|done|completed?)' +
     '(?: processing| checking)?(?:\\W*$|:? (?:in )?\\d| \\S+(?: v\\d.*| ?\\.{3})?$| `\\w+` profile)',
@@ -29,9 +35,14 @@ const PROGRESS = anyOf(
   'your code has been rated',
   '(?:\\d+|no) (?:\\w+ ){0,2}(?:fixable|fix(?:es)? (?:available|can be))',
   'module \\S+$',
-  'for more information|some errors have detailed explanations',
+  '(?:for )?more information|some errors have detailed explanations',
   'exit (?:status|code) \\d+$',
+  'build succeeded\\W*$',
+  '.*\\.{10}(?:\\(.*\\))?(?:passed|skipped)$',
+  'ok +\\t\\S+\\t',
 );
+
+const SOME_PROBLEMS = new RegExp(`\\b(?=[1-9])${AMOUNT}|${PROBLEM}(?: found)?: [1-9]`, 'i');
 
 const FAILURE = anyOf(
   'traceback \\(most recent',
@@ -57,17 +68,24 @@ export function isAllClear(text: string): boolean {
   return ALL_CLEAR.test(words) && !/\b(?:but|however|except|though|although)\b|\w\.\w+:\d/i.test(words);
 }
 
+/** Numbers, and only words that count things, after the tool's name at most: `Lint: 3 files checked, 0 issues`. */
+function isTally(words: string): boolean {
+  const counted = words.replace(/^\w+: (?=\w+ \w+: )/, '');
+  const names = counted.match(/\p{L}+/gu) ?? [];
+  return /\d/.test(counted) && names.length > 1 && names.every((name) => TALLY_WORD.test(name));
+}
+
 /** An all-clear, a count or a word on progress. */
 export function isStatus(line: string): boolean {
   const words = wordsOf(line);
   const isDots = /^\.+$/.test(line);
-  return isDots || isAllClear(line) || COUNT.test(words) || PROGRESS.test(words);
+  return isDots || isAllClear(line) || COUNT.test(words) || isTally(words) || PROGRESS.test(words);
 }
 
 /** A count that is not zero: findings must be somewhere. */
 export function countsProblems(line: string): boolean {
   const words = wordsOf(line);
-  return COUNT.test(words) && new RegExp(`\\b(?=[1-9])${AMOUNT}`, 'i').test(words);
+  return (COUNT.test(words) || isTally(words)) && SOME_PROBLEMS.test(words);
 }
 
 /** A program's last words. */

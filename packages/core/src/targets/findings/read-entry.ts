@@ -32,7 +32,8 @@ export function readEntry(entry: unknown, fileAbove?: string): Draft {
   const prose = file && place.line ? {} : proseAbout(file, `${title}\n${description}`);
   const location = locationOf(file ?? prose.location?.file, place.line ?? prose.location?.line);
 
-  const code = labelOf(pick(entry, 'code'));
+  // A negative code stands for none.
+  const code = labelOf(pick(entry, 'code')).replace(/^-\d+$/, '');
   const [rule, snippet] = RULE_CODE.test(code) ? [code, ''] : ['', code];
   const quote = valuesOf(entry, 'quote').map(labelOf).find(Boolean);
   const labels = ['confidence', 'label', 'status'].map((name) =>

@@ -217,7 +217,7 @@ describe('fixes', () => {
         path: 'a.x',
         start: { line: 7, col: 2 },
         end: { line: 7, col: 4 },
-        extra: { fix: 'x' },
+        extra: { message: 'Bad', fix: 'x' },
       },
       PART,
     ],
@@ -255,4 +255,13 @@ it.each([
   [comment('Bad'), '.'],
 ])('says what the path in %j is relative to', (document, base) => {
   expect(read(document).findings[0].base).toBe(base);
+});
+
+it('takes no finding from the count that closes a list', () => {
+  expect(read([BAD, { conclusion: '1 problem/s (1 error/s)' }]).findings).toMatchObject([{ title: 'Bad' }]);
+});
+
+it("counts Squawk's lines from 0", () => {
+  const entry = { file: 'a.sql', line: 0, message: 'Bad', help: null, rule_name: 'r', column_end: 1, line_end: 0 };
+  expect(read([entry]).findings[0].location).toEqual({ file: 'a.sql', line: 1 });
 });

@@ -66,7 +66,7 @@ function readDraft({ value, file, line, base, tool, parent, key }: Entry, number
 
   const cure = `${TO_SARIF}${tool?.sarif ? `, as in ${tool.sarif}` : ''}`;
   // A badge alone has text, and says nothing.
-  if (!text && hasText(value)) return undefined;
+  if (!text && (hasText(value) || isTallyEntry(entry))) return undefined;
   if (!text)
     throw inputError(`Finding ${number} has no text. ${cure}, or give it a title, message or description.`);
   const unread = draft.location || amended.base ? undefined : placeKey(entry);
@@ -76,6 +76,12 @@ function readDraft({ value, file, line, base, tool, parent, key }: Entry, number
     );
   }
   return draft;
+}
+
+/** A list may close with its own count. */
+function isTallyEntry(entry: JsonObject): boolean {
+  const values = Object.values(entry);
+  return values.length > 0 && values.every((value) => isStatus(textOf(value)));
 }
 
 /** A field that looks like a place, and is filled in. */

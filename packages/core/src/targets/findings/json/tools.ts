@@ -115,6 +115,12 @@ const TOOLS: Tool[] = [
     sarif: 'gitleaks --report-format sarif',
     amend: ({ entry }) => ({ title: textOf(entry.Description), description: '' }),
   },
+  {
+    // Squawk counts lines from 0.
+    marks: ['rulename', 'columnend', 'lineend', 'help'],
+    amend: ({ entry }) => ({ location: locationOf(entry.file, Number(entry.line) + 1) }),
+  },
+  { marks: ['ident', 'determinations'], sarif: 'zizmor --format sarif' },
   // SwiftLint
   { marks: ['reason', 'ruleid', 'file'], amend: ({ entry }) => ({ title: textOf(entry.reason) }) },
   {

@@ -2,7 +2,7 @@ import { checkCount, type Draft, inCell, locationOf } from '../finding-set.js';
 import { isStatus } from '../no-finding.js';
 import { readProse } from '../prose.js';
 import { readAnnotation } from './annotation.js';
-import { FOLLOW_UP, FRAME, LEAD_UP, labelsOf, OPENER, type Shaped, UNDERLINE } from './line-shapes.js';
+import { FOLDER, FOLLOW_UP, FRAME, LEAD_UP, labelsOf, OPENER, type Shaped, UNDERLINE } from './line-shapes.js';
 
 export interface Line {
   /** Without its indent. */
@@ -19,6 +19,8 @@ export class Diagnostics {
   readonly #lines: Line[];
   readonly #found: Array<{ draft: Draft; cell: string | undefined; details: string[] }> = [];
   readonly #loose: string[] = [];
+  /** The folders that the tool has entered and not yet left. */
+  readonly #folders: string[] = [];
   /** The file and line that were named last. */
   #place: Shaped = {};
   /** The lines since then that could be a message whose place comes below. */
@@ -41,11 +43,15 @@ export class Diagnostics {
   #readLine({ content, isIndented, shape }: Line, index: number): void {
     const annotation = readAnnotation(content);
     const hasAbove = this.#found.length > 0 || this.#unplaced.length > 0;
+    const [, entered, left, folder = entered] = FOLDER.exec(content.slice(0, 1000)) ?? [];
     if (annotation) this.#add(annotation);
+    else if (folder) this.#folders.push(folder);
+    else if (left) this.#folders.pop();
     else if (shape && !this.#isNote(shape)) this.#readPlace(shape, content, index);
     else if (this.#untitled) this.#giveTitle(this.#untitled, content);
+    else if (FOLLOW_UP.test(content) || this.#isSuggested(index)) this.#addDetail(content);
     else if (isStatus(content) || LEAD_UP.test(content) || this.#isCode(index)) return;
-    else if (shape || FOLLOW_UP.test(content)) this.#addDetail(content);
+    else if (shape) this.#addDetail(content);
     else if (OPENER.test(content)) this.#unplaced.push(content);
     else if (isIndented && hasAbove) this.#addDetail(content);
     else this.#readSentence(content);
@@ -54,9 +60,11 @@ export class Diagnostics {
   #readPlace(shape: Shaped, content: string, index: number): void {
     const { file, line = this.#place.line, text, textIs } = shape;
     this.#place = file ? shape : { file: this.#place.file, line };
-    if (textIs === 'above') {
+    const above = this.#lines[index - 1]?.content ?? '';
+    if (textIs === 'in-opener' && !OPENER.test(above)) this.#loose.push(content);
+    else if (textIs === 'above' || textIs === 'in-opener') {
       // A note has a place of its own, and is no finding.
-      const message = FOLLOW_UP.test(this.#lines[index - 1]?.content ?? '') ? undefined : this.#takeMessage();
+      const message = FOLLOW_UP.test(above) ? undefined : this.#takeMessage();
       if (message) this.#addMessage(message.replace(SYMBOL, ''), message);
     } else if (textIs === 'below') this.#untitled = this.#addMessage('', text ?? '');
     else if (text && !this.#place.file) this.#loose.push(content);
@@ -73,6 +81,7 @@ export class Diagnostics {
   }
 
   #add(draft: Draft, cell?: string): Draft {
+    draft.base ??= draft.location && this.#folders.at(-1);
     checkCount(this.#found.push({ draft, cell, details: [] }));
     return draft;
   }
@@ -106,6 +115,11 @@ export class Diagnostics {
   /** A compiler's note explains the finding above it. One with a rule of its own is a finding. */
   #isNote({ text = '' }: Shaped): boolean {
     return this.#found.length > 0 && text.startsWith('note:') && !/\[[\w-]+\]$/.test(text.slice(-100));
+  }
+
+  /** What stands below a bare "Did you mean:". */
+  #isSuggested(index: number): boolean {
+    return this.#lines[index - 1]?.content === 'Did you mean:';
   }
 
   /** A line of a code frame: the code, its gutter, or the carets below it. */

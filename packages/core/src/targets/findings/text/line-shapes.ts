@@ -7,8 +7,8 @@ export interface Shaped {
   cell?: string;
   /** The message. Without one, the line only names a place. */
   text?: string;
-  /** Where the message is, for a place that has none on its line. */
-  textIs?: 'above' | 'below';
+  /** Where the message is, for a place that has none on its line. A bare place could go with either neighbour, so it takes an `OPENER` above. */
+  textIs?: 'above' | 'in-opener' | 'below';
   /** Whether a person might have written it, so that it is no sign of a tool. */
   isPlain?: boolean;
 }
@@ -26,7 +26,7 @@ const shape = (pattern: string, traits: Shaped = {}): [RegExp, Shaped] => [new R
 /** Each is tried on a line without its indent. The first that matches counts. */
 const SHAPES = [
   // --> src/a.rs:6:9     ,-[src/a.js:1:7]     ┌─ a.gleam:3:1     Location: ./a.py:3:0
-  shape(String.raw`(?:--> |,-\[|[╭┌]─+[[▸]? ?|Location: (?=\S+:\d+:\d))${SPACED_FILE}${LINE} ?\]?$`, {
+  shape(String.raw`(?:--> |,-\[|[╭┌](?:─+[[▸]?|▸) ?|Location: (?=\S+:\d+:\d))${SPACED_FILE}${LINE} ?\]?$`, {
     textIs: 'above',
   }),
   // on main.tf line 1, in resource "a" "b":
@@ -35,6 +35,10 @@ const SHAPES = [
   shape(String.raw`${FILE}${LINE} (?:(?<text>\S+) .*━━|(?:at module level|in \w+ (?:nested )?\w+ \S+):$)`, {
     textIs: 'below',
   }),
+  // src/a.yaml:3:1
+  shape(String.raw`${FILE}:(?<line>\d+):\d+$`, { textIs: 'in-opener' }),
+  // [src/a.go:3] - text
+  shape(String.raw`\[${FILE}${LINE}(?:-\d+)?\](?: -|:) (?<text>(?:${CODE}\b|\(${LEVEL}\)).+)`),
   // In src/a.sh line 3:
   shape(String.raw`In ${SPACED_FILE} line (?<line>\d+):$`),
   // [WARN] src/A.java:3:5: text     error - lib/a.dart:3:5 - text     e: src/A.kt:3:5 text
@@ -52,6 +56,8 @@ const SHAPES = [
   shape(String.raw`${SPACED_FILE}${BRACKETED_LINE} ?: (?<text>${LEVEL}\b.*)`),
   // src/a.js: line 1, col 1, text
   shape(String.raw`${SPACED_FILE}: line (?<line>\d+), col \d+, (?<text>.+)`),
+  // a.toml: DEP002 text
+  shape(`${FILE}: (?<text>${CODE} .+)`, { isPlain: true }),
   // src/a.go:3:1: text
   shape(`${FILE}${LINE}[: ] ?(?<text>\\D.*)`, { isPlain: true }),
   shape(`${FILE}${BRACKETED_LINE} ?: (?<text>.+)`, { isPlain: true }),
@@ -72,7 +78,8 @@ const SHAPES = [
 const MAX_LENGTH = 400;
 
 export function shapeOf(content: string): Shaped | undefined {
-  const start = content.slice(0, MAX_LENGTH);
+  // Output copied from a web page has no-break spaces.
+  const start = content.slice(0, MAX_LENGTH).replaceAll('\u00a0', ' ');
   for (const [pattern, traits] of SHAPES) {
     const { file, line, line2, cell, text } = pattern.exec(start)?.groups ?? {};
     if (!file && !line && !text) continue;
@@ -88,23 +95,25 @@ export function shapeOf(content: string): Shaped | undefined {
 /** Carets or a wave under a piece of code. */
 export const UNDERLINE = /^(?:\d* ?[|│:] *)?(?:~[~ ]{0,500})?(?:\^[~^ -]*|~)$/;
 /** Code beside a gutter, or a drawing around it. */
-export const FRAME = /^(?:>? ?\d+(?: +\d+)? +[|│┆]|\d+\t|[|│┆·╰└╭┌]|: |`-|\.\.\.$|[-=_─━]{4,}$)/;
+export const FRAME = /^(?:>? ?\d+(?: +\d+)? +(?:[|│┆]|[-+~] )|\d+\t|[|│┆·├╰└╭┌]|: |`-|\.\.\.$|[-=_─━]{4,}$)/;
 /** A line that goes on with the finding above it. */
-export const FOLLOW_UP = /^(?:= )?(?:note|help|info|reference|did you mean)\b ?:/i;
-/** A line that only leads up to a finding. */
+export const FOLLOW_UP = /^(?:[=├╰] )?(?:note|help|hint|info|reference|did you mean)\b ?:/i;
+/** A line that only leads up to a finding, or on to a rule's page. */
 export const LEAD_UP =
-  /^(?:In file included from |from \S+:\d+[,:]$|\S+: (?:In|At) \w+|# \S+$|[>$] \S|\* [\w-]+: \d+$)/;
+  /^(?:In file included from |from \S+:\d+[,:]$|\S+: (?:In|At) \w+|# \S+$|[>$] \S|\* [\w-]+: \d+$|https:\S+(?:$| -- ))/;
+/** How make and pnpm name the folder that the paths below start from. */
+export const FOLDER = /^(?:\S*make(?:\[\d+\])?: (?:Entering directory [`'‘](.+)['’]$|(Leaving) directory )|> \S+@\S* \S+ ((?:\/|[A-Z]:\\).+))/;
 /** A line that opens a message whose place comes below. */
 export const OPENER = new RegExp(String.raw`^(?:${LEVEL}(?:\[\S+\])?:|[!x×⚠✖] |>> Issue:|${CODE}\b)`, 'i');
 
 const LEVEL_IN = new RegExp(String.raw`^(?:- |${CODE} )?[[(]?(${LEVEL})\b`, 'i');
 /** Where messages carry their rule: `F401 …`, `error[E0308]`, `… [no-undef]`, `…  no-undef`, `eslint(no-undef):`. */
 const RULES_IN = [
-  new RegExp(String.raw`^(?:${LEVEL} |>> Issue: \[)?(${CODE})\b`),
+  new RegExp(String.raw`^(?:${LEVEL} |(?:>> Issue: )?\[)?(${CODE})\b`),
   new RegExp(String.raw`^${LEVEL}\[(\S+)\]`),
   /^\W*([\w-]+\([\w/-]+\)):/,
   /^(?:[CWEFR]: (?:\[\w+\] )?)?(\w+\/[\w/]+)(?::|$)/,
-  /(?: \[([\w.,=/@+-]+)\]| \(([a-z][\w./@-]+)\)| {2}([\w./@-]+))$/i,
+  /(?: \[([\w.,=/@+-]+)\](?: \[\d\])?| \(([a-z][\w./@-]+)\)| {2}([\w./@-]+))$/i,
 ];
 
 /** The severity and the rule that a message names. */

@@ -3,13 +3,13 @@ import { inputError } from '../../input-text.js';
 import { type FindingSet, scanFailed, toFindingSet } from '../finding-set.js';
 import { countsProblems, isFailure, isStatus } from '../no-finding.js';
 import { Diagnostics, type Line } from './diagnostics.js';
-import { LEAD_UP, shapeOf, UNDERLINE } from './line-shapes.js';
+import { FOLDER, LEAD_UP, shapeOf, UNDERLINE } from './line-shapes.js';
 import { fieldOn } from './read-finding.js';
 
 /** A heading, a list item, a table's rule or a fence. Tools write `# package`, in small letters. */
 const MARKDOWN = /^(?:#{2,6} |# [^a-z[]|[-*+] |\d+[.)] |\|? ?:?-{3,}:? ?\||```)/;
-/** A workflow command, a test protocol, a gutter, a box, or a rule over columns. */
-const TOOL_MARK = /^(?:::(?:error|warning|notice)\b|TAP version|\d+ +[│┆]|[│╭┌]|-{4,} +-{4,})/;
+/** A workflow command, a test protocol, a gutter, a box, a rule over columns, a log's level, or a row that ends in a place or a result. */
+const TOOL_MARK = /^(?:::(?:error|warning|notice)\b|TAP version|\d+ +[│┆]|[│╭┌]|-{4,} +-{4,}|\[warn\] |.{1,200}(?:\S  +\S{1,200}:\d+:\d+|\.{10}Failed)$)/;
 /** Cells that are lined up, or code beside a gutter. */
 const COLUMNS = /\S(?:\t| {3,})\S|^\d+ +\| /;
 
@@ -17,7 +17,7 @@ const COLUMNS = /\S(?:\t| {3,})\S|^\d+ +\| /;
 export function findingsFromTerminal(text: string[]): FindingSet | undefined {
   // A review may quote a tool, but only once it has shown itself to be Markdown.
   if (MARKDOWN.test(text[0] ?? '')) return undefined;
-  const lines = text.map(
+  const lines = withoutRecap(text).map(
     (raw): Line => ({ content: raw.trim(), isIndented: /^\s/.test(raw), shape: shapeOf(raw.trim()) }),
   );
   const markdownAt = text.findIndex((line) => MARKDOWN.test(line));
@@ -36,14 +36,23 @@ export function findingsFromTerminal(text: string[]): FindingSet | undefined {
   );
 }
 
+/** MSBuild says every message again below its result. */
+function withoutRecap(lines: string[]): string[] {
+  const at = lines.findIndex((line) => /^Build (?:succeeded|FAILED)\.$/.test(line));
+  if (at < 0) return lines;
+  const said = new Set(lines.slice(0, at).map((line) => line.trim()));
+  return lines.filter((line, index) => index < at || !said.has(line.trim()));
+}
+
 /** A line that no person would write in a list of claims. */
 function signOfTool(lines: Line[], isAboveList: boolean): Line | undefined {
   const marked = lines.find((line, index) => isMarked(line, lines[index + 1]));
+  const entered = lines.some(({ shape }) => shape?.text) ? lines.find(({ content }) => FOLDER.test(content.slice(0, 1000))) : undefined;
   const inColumns = lines.filter((line) => COLUMNS.test(line.content) || isFigure(line));
   // A count that leads into a list is a reviewer's.
   const count = lines.findIndex(({ content }) => countsProblems(content));
   const isLeadIn = (isAboveList || lines[count]?.content.endsWith(':')) && !lines[count - 1]?.shape;
-  return marked ?? inColumns[1] ?? (isLeadIn ? undefined : lines[count]);
+  return marked ?? entered ?? inColumns[1] ?? (isLeadIn ? undefined : lines[count]);
 }
 
 /** An indented `Label: value` that is no field of a finding, as in a tool's statistics. */
