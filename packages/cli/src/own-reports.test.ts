@@ -59,15 +59,38 @@ it.each(['json', 'markdown', 'sarif'])('does not take an unfinished run for a cl
 
 describe("a review's report, read as findings", () => {
   const finding = (status, line) => ({
-    id: `id${line}`, title: `It is ${status}`, severity: 'major', status, new: true,
-    location: { file: 'src/a.ts', line }, quote: 'a / b', excerpt: [{ kind: 'added', line, text: 'a / b' }],
-    trigger: 'b is 0', explanation: 'It divides.', confidence: 0.9, fix: 'Guard it.', replacement: 'b && a / b',
-    refuters: ['logic'], rationale: 'Traced.',
+    id: `id${line}`,
+    title: `It is ${status}`,
+    severity: 'major',
+    status,
+    new: true,
+    location: { file: 'src/a.ts', line },
+    quote: 'a / b',
+    excerpt: [{ kind: 'added', line, text: 'a / b' }],
+    trigger: 'b is 0',
+    explanation: 'It divides.',
+    confidence: 0.9,
+    fix: 'Guard it.',
+    replacement: 'b && a / b',
+    refuters: ['logic'],
+    rationale: 'Traced.',
   });
   const review = (outcome, statuses, calls = 2) => ({
-    schemaVersion: 1, command: 'review', outcome, title: '', failOn: 'major',
+    schemaVersion: 1,
+    command: 'review',
+    outcome,
+    title: '',
+    failOn: 'major',
     findings: statuses.map((status, at) => finding(status, at + 1)),
-    unheard: [], omitted: [], files: [], refuters: [], examiner: null, sawRepository: true, remembered: false, settings: '', notes: [],
+    unheard: [],
+    omitted: [],
+    files: [],
+    refuters: [],
+    examiner: null,
+    sawRepository: true,
+    remembered: false,
+    settings: '',
+    notes: [],
     usage: { calls, promptTokens: calls, cachedTokens: 0, completionTokens: calls },
   });
   const refuted = review('refuted', ['upheld', 'unresolved', 'dismissed', 'fixed', 'overruled']);
@@ -78,7 +101,10 @@ describe("a review's report, read as findings", () => {
     it('gives those that stand, with their places and fixes', () => {
       expect(read(refuted)).toMatchObject(
         ['upheld', 'unresolved'].map((status, at) => ({
-          title: `It is ${status}`, location: { file: 'src/a.ts', line: at + 1 }, base: '.', replacement: { line: at + 1, text: 'b && a / b' },
+          title: `It is ${status}`,
+          location: { file: 'src/a.ts', line: at + 1 },
+          base: '.',
+          replacement: { line: at + 1, text: 'b && a / b' },
         })),
       );
     });
@@ -91,7 +117,12 @@ describe("a review's report, read as findings", () => {
   });
 
   it('is refused as text, or as Markdown with no marker', () => {
-    for (const report of [refuted, review('survived', []), review('skipped', [], 0), review('inconclusive', [], 0)]) {
+    for (const report of [
+      refuted,
+      review('survived', []),
+      review('skipped', [], 0),
+      review('inconclusive', [], 0),
+    ]) {
       expect(() => titles(renderReport(report, 'text'))).toThrow(/--json/);
     }
     expect(() => titles(unmarked(refuted))).toThrow(/--json/);

@@ -262,6 +262,14 @@ it('takes no finding from the count that closes a list', () => {
 });
 
 it("counts Squawk's lines from 0", () => {
-  const entry = { file: 'a.sql', line: 0, message: 'Bad', help: null, rule_name: 'r', column_end: 1, line_end: 0 };
+  const entry = {
+    file: 'a.sql',
+    line: 0,
+    message: 'Bad',
+    help: null,
+    rule_name: 'r',
+    column_end: 1,
+    line_end: 0,
+  };
   expect(read([entry]).findings[0].location).toEqual({ file: 'a.sql', line: 1 });
 });

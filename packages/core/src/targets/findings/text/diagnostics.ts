@@ -2,7 +2,16 @@ import { checkCount, type Draft, inCell, locationOf } from '../finding-set.js';
 import { isStatus } from '../no-finding.js';
 import { readProse } from '../prose.js';
 import { readAnnotation } from './annotation.js';
-import { FOLDER, FOLLOW_UP, FRAME, LEAD_UP, labelsOf, OPENER, type Shaped, UNDERLINE } from './line-shapes.js';
+import {
+  FOLDER,
+  FOLLOW_UP,
+  FRAME,
+  LEAD_UP,
+  labelsOf,
+  OPENER,
+  type Shaped,
+  UNDERLINE,
+} from './line-shapes.js';
 
 export interface Line {
   /** Without its indent. */

@@ -102,7 +102,8 @@ export const FOLLOW_UP = /^(?:[=├╰] )?(?:note|help|hint|info|reference|did y
 export const LEAD_UP =
   /^(?:In file included from |from \S+:\d+[,:]$|\S+: (?:In|At) \w+|# \S+$|[>$] \S|\* [\w-]+: \d+$|https:\S+(?:$| -- ))/;
 /** How make and pnpm name the folder that the paths below start from. */
-export const FOLDER = /^(?:\S*make(?:\[\d+\])?: (?:Entering directory [`'‘](.+)['’]$|(Leaving) directory )|> \S+@\S* \S+ ((?:\/|[A-Z]:\\).+))/;
+export const FOLDER =
+  /^(?:\S*make(?:\[\d+\])?: (?:Entering directory [`'‘](.+)['’]$|(Leaving) directory )|> \S+@\S* \S+ ((?:\/|[A-Z]:\\).+))/;
 /** A line that opens a message whose place comes below. */
 export const OPENER = new RegExp(String.raw`^(?:${LEVEL}(?:\[\S+\])?:|[!x×⚠✖] |>> Issue:|${CODE}\b)`, 'i');
 

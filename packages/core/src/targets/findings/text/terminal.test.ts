@@ -27,7 +27,10 @@ it.each([
     'a workflow command',
     '::group::Lint\n::error title=lint (R1),file=a.x,line=7::Bad%0Areally\n::endgroup::',
   ],
-  ['links and an arrowhead', 'warning[\x1b]8;;https://example.com\x1b\\R1\x1b]8;;\x1b\\]: Bad\n  ╭▸ a.x:7:2\n7 │ f();\n  ├ help: Mend it.\n7 + g();\n  ╰╴'],
+  [
+    'links and an arrowhead',
+    'warning[\x1b]8;;https://example.com\x1b\\R1\x1b]8;;\x1b\\]: Bad\n  ╭▸ a.x:7:2\n7 │ f();\n  ├ help: Mend it.\n7 + g();\n  ╰╴',
+  ],
   ['a bare place below', 'R1 Bad\na.x:7:2'],
   ['a place in brackets', 'Results:\n[a.x:7] - R1 (CWE-1): Bad\n  > 7: f()'],
   ['a recap', 'a.x(7,2): warning R1: Bad\nBuild succeeded.\na.x(7,2): warning R1: Bad\n    1 Warning(s)'],
@@ -102,8 +105,12 @@ it.each([
   ['\n<Bugs version="1"><Bug/></Bugs>', /SARIF, JSON or CSV/],
 ])('refuses %j', (text, cure) => expect(() => parseFindings(text)).toThrow(cure));
 
-it.each([' INFO 0 errors', '3 files would be left unchanged.', 'Lint: Files checked: 1, Issues found: 0 in 0 files.', 'lint..............Passed'])(
-  'takes the tally %j for a clean run', (text) => expect(titles(text)).toEqual([]));
+it.each([
+  ' INFO 0 errors',
+  '3 files would be left unchanged.',
+  'Lint: Files checked: 1, Issues found: 0 in 0 files.',
+  'lint..............Passed',
+])('takes the tally %j for a clean run', (text) => expect(titles(text)).toEqual([]));
 
 it('refuses bare places, whose messages could be on either side', () => {
   expect(() => titles('a.x:1:1\nOne is bad\na.x:7:2\nTwo is bad')).toThrow(/SARIF/);
@@ -111,13 +118,17 @@ it('refuses bare places, whose messages could be on either side', () => {
 
 it('starts paths from the folder that the output names', () => {
   const bases = (text) => parseFindings(text).findings.map(({ base }) => base);
-  const make = "make[1]: Entering directory '/r/lib'\na.c:1:1: Bad\nmake[1]: Leaving directory '/r/lib'\nb.c:1:1: Bad";
+  const make =
+    "make[1]: Entering directory '/r/lib'\na.c:1:1: Bad\nmake[1]: Leaving directory '/r/lib'\nb.c:1:1: Bad";
   expect(bases(make)).toEqual(['/r/lib', undefined]);
   expect(bases('> web@1.0.0 lint /r/web\n> tsc\n\na.ts(1,1): error TS1: Bad')).toEqual(['/r/web']);
 });
 
 it('keeps a message about a whole file, and a row with no-break spaces', () => {
   const places = (text) => parseFindings(text).findings.map(({ location }) => location);
-  expect(places('a.x:7:2: R1 Bad\nb.x: R2 Bad')).toEqual([{ file: 'a.x', line: 7 }, { file: 'b.x', line: null }]);
+  expect(places('a.x:7:2: R1 Bad\nb.x: R2 Bad')).toEqual([
+    { file: 'a.x', line: 7 },
+    { file: 'b.x', line: null },
+  ]);
   expect(places('a.x\n  1:1  error  Bad\n  7:2\u00a0 error\u00a0 Bad')).toHaveLength(2);
 });

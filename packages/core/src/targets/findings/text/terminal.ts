@@ -9,7 +9,8 @@ import { fieldOn } from './read-finding.js';
 /** A heading, a list item, a table's rule or a fence. Tools write `# package`, in small letters. */
 const MARKDOWN = /^(?:#{2,6} |# [^a-z[]|[-*+] |\d+[.)] |\|? ?:?-{3,}:? ?\||```)/;
 /** A workflow command, a test protocol, a gutter, a box, a rule over columns, a log's level, or a row that ends in a place or a result. */
-const TOOL_MARK = /^(?:::(?:error|warning|notice)\b|TAP version|\d+ +[│┆]|[│╭┌]|-{4,} +-{4,}|\[warn\] |.{1,200}(?:\S  +\S{1,200}:\d+:\d+|\.{10}Failed)$)/;
+const TOOL_MARK =
+  /^(?:::(?:error|warning|notice)\b|TAP version|\d+ +[│┆]|[│╭┌]|-{4,} +-{4,}|\[warn\] |.{1,200}(?:\S {2,}\S{1,200}:\d+:\d+|\.{10}Failed)$)/;
 /** Cells that are lined up, or code beside a gutter. */
 const COLUMNS = /\S(?:\t| {3,})\S|^\d+ +\| /;
 
@@ -47,7 +48,9 @@ function withoutRecap(lines: string[]): string[] {
 /** A line that no person would write in a list of claims. */
 function signOfTool(lines: Line[], isAboveList: boolean): Line | undefined {
   const marked = lines.find((line, index) => isMarked(line, lines[index + 1]));
-  const entered = lines.some(({ shape }) => shape?.text) ? lines.find(({ content }) => FOLDER.test(content.slice(0, 1000))) : undefined;
+  const entered = lines.some(({ shape }) => shape?.text)
+    ? lines.find(({ content }) => FOLDER.test(content.slice(0, 1000)))
+    : undefined;
   const inColumns = lines.filter((line) => COLUMNS.test(line.content) || isFigure(line));
   // A count that leads into a list is a reviewer's.
   const count = lines.findIndex(({ content }) => countsProblems(content));
