@@ -12,6 +12,7 @@ export { checkCitation, type Evidence } from './evidence/citation.js';
 export { askWithLookups } from './evidence/investigate.js';
 export { describeLookup, LOOKUPS_GUIDE, LOOKUPS_SCHEMA, readLookups } from './evidence/lookups.js';
 export { memoryWorkspace } from './evidence/memory-workspace.js';
+export type { Lead } from './evidence/rulings.js';
 export type { SearchMatch, SourceFile, Workspace } from './evidence/workspace.js';
 export { LENSES, type Lens, parseLens, pickLenses } from './lenses.js';
 export { LIMITS } from './limits.js';

@@ -25,15 +25,20 @@ it('makes no link in a SARIF message', async () => {
 });
 
 it('mentions nobody in Markdown', async () => {
-  expect(renderReport(await reportSaying('Ask @someone about #12.'), 'markdown')).not.toMatch(/@someone|#12/);
+  expect(
+    renderReport(await reportSaying('Ask @someone about #12, GH-13 and gh-14.'), 'markdown'),
+  ).not.toMatch(/@someone|#12|gh-1/i);
 });
 
 it.each(['text', 'markdown', 'json', 'sarif'])(
   'holds nothing that a terminal or a runner acts on, as %s',
   async (format) => {
-    const report = await reportSaying('\x1b[2J\x1b]0;title\x07\x9b\u202e\r\n::error::x\n##[error]y');
+    const report = await reportSaying(
+      '\x1b[2J\x1b]0;title\x07\x9b\u202e\r\n::error::x\n##[error]y `##vso[task.complete]` ##teamcity[buildStop]',
+    );
     const output = renderReport(report, format);
-    for (const code of ['\x1b', '\x07', '\x9b', '\u202e', '\r', '##[']) expect(output).not.toContain(code);
+    for (const code of ['\x1b', '\x07', '\x9b', '\u202e', '\r', '##[', '##vso[', '##teamcity['])
+      expect(output).not.toContain(code);
     expect(output).not.toMatch(/^\s*::error::/m);
   },
 );

@@ -10,7 +10,7 @@ export type ReportFormat = 'text' | 'json' | 'markdown' | 'sarif';
 /** JSON that is safe to print: what a terminal or a CI runner would act on is escaped, and nothing is lost. */
 export function renderJson(value: unknown): string {
   const escaped = JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g,
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\w*\[)/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   return `${escaped}\n`;
@@ -21,7 +21,7 @@ function reportSarif(report: Report, source?: unknown): object {
   const { items, warnings } = protocol.sarif(report);
   const successful = !('estimate' in report) && !report.stopped && viewReport(report).status !== 'no-verdict';
   const stopped = report.stopped ? [report.stopped.message] : [];
-  const content = { items, warnings: [...stopped, ...warnings], successful };
+  const content = { items, warnings: [...new Set([...stopped, ...warnings])], successful };
   return sarifLog(content, protocol.annotatesInput ? source : undefined);
 }
 

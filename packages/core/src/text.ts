@@ -24,9 +24,9 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
-/** Text that neither a terminal nor a CI runner acts on: `::error::` and `##[error]` are commands in a log. */
+/** Text that neither a terminal nor a CI runner acts on: `::error::`, `##[error]` and `##vso[…]` are commands in a log. */
 export function inertText(text: string): string {
   return stripControls(text)
     .replace(/^([^\S\n]*):(?=:[\w-]+(?: .*)?::)/gm, '$1: ')
-    .replaceAll('##[', '## [');
+    .replace(/##(?=\w*\[)/g, '## ');
 }

@@ -28,6 +28,8 @@ export interface AdversarializeOptions extends RunOptions {
 export interface Context extends Omit<AdversarializeOptions, 'model' | 'roles'> {
   run: Run;
   report: AdversarializeReport;
+  /** Whether a writer tried a change that was refused or undone, and did not mend it. */
+  hasRefusal?: boolean;
 }
 
 /** `setup` and `check` speak too, with no model. */
@@ -47,9 +49,15 @@ export function note({ report }: Context, text: string): void {
   if (!report.notes.includes(text)) report.notes.push(text);
 }
 
+export function noteRefusal(context: Context, text: string): void {
+  context.hasRefusal = true;
+  note(context, text);
+}
+
 export async function snapshot(context: Context): Promise<string> {
   const { id, refused } = await context.worktree.snapshot();
-  for (const path of refused) note(context, `A change to ${path} was undone: that file may hold secrets.`);
+  for (const path of refused)
+    noteRefusal(context, `A change to ${path} was undone: that file may hold secrets.`);
   return id;
 }
 

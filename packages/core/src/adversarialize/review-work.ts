@@ -1,10 +1,10 @@
 import { RefuteError } from '../errors.js';
 import { batchByFile } from '../evidence/batch-by-file.js';
 import { type ExamItem, type Examination, type Examined, examine } from '../evidence/examine.js';
-import type { DiffFile } from '../targets/diff/diff-file.js';
+import { type DiffFile, isUnread } from '../targets/diff/diff-file.js';
 import { planDiff } from '../targets/plan-diff.js';
 import { formatLocation, type Target } from '../targets/target.js';
-import { count } from '../text.js';
+import { count, oneLine } from '../text.js';
 import type { JudgedFinding } from './adversarialize-report.js';
 import { attack, presentWork } from './attack.js';
 import { type Context, note, say, speakerOf } from './context.js';
@@ -35,6 +35,7 @@ export async function judge<I extends ExamItem>(
     evidence,
     // What a task leaves undone, or an answer gets wrong, has no code to cite.
     needsCitation: [],
+    citationLast: true,
     onCap: () => note(context, 'The judge reached its cap of look-ups.'),
   };
   const results = await context.run.map(
@@ -67,7 +68,7 @@ async function reviewPart(context: Context, part: Target | undefined, enter: Ent
 
   enter('judge');
   const subject = presentWork(context, part);
-  const examined = await judge(context, items, { brief: BRIEF, subject, changes: part?.changes });
+  const examined = await judge(context, items, { brief: BRIEF, subject, changes: part?.wholeChange });
   for (const { item, ruling } of examined) {
     const isQuestion = item.aboutTask && ruling.verdict !== 'overruled';
     item.finding.ruling = isQuestion ? 'question' : RULINGS[ruling.verdict];
@@ -89,9 +90,16 @@ export async function review(context: Context, changes: DiffFile[], enter: Enter
     context.contextTokens && Math.max(context.contextTokens - presentWork(context).length / 3, 1000);
   const { targets, omitted } = planDiff(changes, { contextTokens });
   context.report.omitted = omitted;
-  for (const part of targets.length > 0 ? targets : [undefined]) await reviewPart(context, part, enter);
+  const parts = changes.length === 0 ? [undefined] : targets;
+  for (const part of parts) await reviewPart(context, part, enter);
+
   enter('adversary');
   if (omitted.some(({ reason }) => reason === 'size'))
     throw new RefuteError('context', 'The change is too large to review whole. Split the task.');
+  const unseen = parts.length === 0 ? omitted : omitted.filter(isUnread);
+  if (unseen.length > 0) {
+    const files = oneLine(unseen.map(({ path, reason }) => `${path} (${reason})`).join(', '), 500);
+    throw new RefuteError('input', `It could not be shown ${files}. Read that part of the patch yourself.`);
+  }
   context.report.reviewed = true;
 }

@@ -55,10 +55,13 @@ async function takeTurns(context: Context, start: string, enter: Enter): Promise
   };
 
   enter('worker');
+  context.hasRefusal = false;
   const text = await work(context);
   const changes = await changesSince(context, start);
   if (!text && changes.length === 0) throw new RefuteError('reply', 'It changed no file and gave no answer.');
   report.worker = { report: text, files: statsOf(changes) };
+  if (changes.length === 0 && context.hasRefusal)
+    throw new RefuteError('reply', 'Every edit that it made was refused, so no file changed.');
   say(context, 'worker', { verdict: `${count(changes.length, 'file')} changed`, text });
   await check('worker');
 

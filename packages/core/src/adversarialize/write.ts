@@ -7,7 +7,7 @@ import type { Message } from '../llm/client.js';
 import { unusable } from '../llm/parse-reply.js';
 import { arrayOf, BOOLEAN, enumOf, objectOf, type ReplyFormat, STRING } from '../llm/schema.js';
 import type { Lookup } from '../run/statements.js';
-import { type Context, note, speakerOf } from './context.js';
+import { type Context, note, noteRefusal, speakerOf } from './context.js';
 import type { Edit } from './worktree.js';
 
 const MAX_TURNS = 20;
@@ -106,7 +106,8 @@ async function writeByEdits(context: Context, { role, brief, request, code }: As
     },
   });
   if (!last.done || last.lookups.length > 0) note(context, `The ${role} stopped before it was done.`);
-  for (const refusal of refusals.values()) note(context, `An edit by the ${role} was refused: ${refusal}`);
+  for (const refusal of refusals.values())
+    noteRefusal(context, `An edit by the ${role} was refused: ${refusal}`);
   return report;
 }
 

@@ -9,14 +9,14 @@ import { type Excerpt, excerptAt, type Pointer } from './excerpt.js';
 import { inquiryInstructions, presentItems } from './inquiry-prompt.js';
 import { investigate } from './investigate.js';
 import { RulingCollector, type RulingRules } from './ruling-collector.js';
-import { LEADS_RULE, type Lead, type RulingDetails, rulingsFormat } from './rulings.js';
+import { LEADS_RULE, type Lead, type RulingDetails, type RulingsShape, rulingsFormat } from './rulings.js';
 
 /** An objection, a finding or a lead. Its text is untrusted. */
 export interface ExamItem extends Pointer {
   id: string;
 }
 
-export interface Examination extends RulingRules {
+export interface Examination extends RulingRules, Pick<RulingsShape, 'citationLast'> {
   speaker: Speaker;
   /** What the items are, and when to uphold or overrule one. */
   brief: string;
@@ -93,11 +93,11 @@ export async function examine<I extends ExamItem>(
   try {
     await investigate(run, examination.speaker, {
       messages: examinerMessages(examination, items, excerpts),
-      format: rulingsFormat(
-        ids,
-        twinIds && [...new Set([...ids, ...twinIds])],
-        allowance && MAX_LOOKUPS_READ,
-      ),
+      format: rulingsFormat(ids, {
+        twinIds: twinIds && [...new Set([...ids, ...twinIds])],
+        maxLookups: allowance && MAX_LOOKUPS_READ,
+        citationLast: examination.citationLast,
+      }),
       allowance,
       workspace,
       onCap: examination.onCap,

@@ -32,7 +32,11 @@ export interface RulingsReply {
   leads: Lead[];
 }
 
+// Some models end a list after one item when each item ends in free text, so a short field comes last.
 export const LEADS_SCHEMA = arrayOf(
+  objectOf({ description: STRING, citation: CITATION_SCHEMA, title: STRING }),
+);
+const LEADS_CITATION_LAST = arrayOf(
   objectOf({ title: STRING, description: STRING, citation: CITATION_SCHEMA }),
 );
 
@@ -85,12 +89,19 @@ const detailsSchema = (twinIds: readonly string[]): Record<string, JsonSchema> =
   severity: nullable(enumOf(FINDING_SEVERITIES)),
 });
 
-/** With `twinIds`, which `sameAs` may name, each ruling has its details. */
+export interface RulingsShape {
+  /** What `sameAs` may name. With it, each ruling has its details. */
+  twinIds?: readonly string[];
+  maxLookups?: number;
+  /** The order of fields in `adversarialize`, whose schemas are a contract. */
+  citationLast?: boolean;
+}
+
 export function rulingsFormat(
   ids: readonly string[],
-  twinIds?: readonly string[],
-  maxLookups?: number,
+  { twinIds, maxLookups, citationLast }: RulingsShape = {},
 ): ReplyFormat<RulingsReply> {
+  const [verdict, citation] = [enumOf(VERDICTS), CITATION_SCHEMA];
   return {
     name: 'rulings',
     schema: objectOf({
@@ -99,12 +110,11 @@ export function rulingsFormat(
         objectOf({
           id: enumOf(ids),
           rationale: STRING,
-          verdict: enumOf(VERDICTS),
-          citation: CITATION_SCHEMA,
+          ...(citationLast || twinIds ? { verdict, citation } : { citation, verdict }),
           ...(twinIds && detailsSchema(twinIds)),
         }),
       ),
-      leads: LEADS_SCHEMA,
+      leads: citationLast ? LEADS_CITATION_LAST : LEADS_SCHEMA,
     }),
     read(answer) {
       if (!Array.isArray(answer.rulings) && !Array.isArray(answer.lookups))

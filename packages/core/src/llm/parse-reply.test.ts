@@ -4,5 +4,5 @@ import { parseVerdict } from '../index.js';
 it('takes a reply with a raw newline in a string and trailing commas, and leaves the text as it is', () => {
   const reply = `{"explanation": "One,]\n\ttwo \\"", "severity": "none", "refuted": false, "confidence": 0.9,
     "killShot": "", "lookups": [],\n}`;
-  expect(parseVerdict(reply)).toMatchObject({ refuted: false, reasoning: 'One,]\n\ttwo "' });
+  expect(parseVerdict(reply)).toMatchObject({ refuted: false, explanation: 'One,]\n\ttwo "' });
 });

@@ -81,19 +81,19 @@ function unwrap(answer: JsonObject, name: string): JsonObject {
 export function parseReply<T>(text: string, format: ReplyFormat<T>): T {
   if (text.length > LIMITS.replyBytes) throw unusable('the reply is over the limit of 8 MiB');
   const answers = new Map<string, T>();
-  let complaint = unusable(text.trim() ? 'the reply holds no JSON object' : 'the reply is empty');
+  let problem = unusable(text.trim() ? 'the reply holds no JSON object' : 'the reply is empty');
   for (const object of answerObjects(text, Object.keys(format.schema.properties ?? {}))) {
     try {
       const answer = format.read(unwrap(object, format.name));
       answers.set(JSON.stringify(answer), answer);
     } catch (error) {
       if (!(error instanceof RefuteError)) throw error;
-      complaint = error;
+      problem = error;
     }
   }
   // One of two may be quoted from a target that wants to be approved.
   if (answers.size > 1) throw unusable('the reply holds more than one answer');
   const [answer] = answers.values();
-  if (answer === undefined) throw complaint;
+  if (answer === undefined) throw problem;
   return answer;
 }

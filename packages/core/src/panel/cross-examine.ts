@@ -1,5 +1,6 @@
-import type { Evidence } from '../evidence/citation.js';
+import { checkCitation, type Evidence } from '../evidence/citation.js';
 import { type ExamItem, examine } from '../evidence/examine.js';
+import type { Lead } from '../evidence/rulings.js';
 import type { Speaker } from '../llm/client.js';
 import type { Run } from '../run/run.js';
 import type { Vote } from '../run/statements.js';
@@ -30,26 +31,32 @@ function toItem({ lens, killShot, reasoning, citation }: Vote, kind: Target['kin
   };
 }
 
-/** The votes, with a ruling on each objection. */
+/** The votes, with a ruling on each objection, and what else the examiner noticed. */
 export async function crossExamine(
   run: Run,
   speaker: Speaker,
   { target, votes, evidence }: { target: Target; votes: readonly Vote[]; evidence: Evidence },
-): Promise<Vote[]> {
+): Promise<{ votes: Vote[]; leads: Lead[] }> {
   const isDiff = target.kind === 'diff';
   const items = votes
     .filter(({ status }) => status === 'refuted')
     .map((vote) => ({ location: target.location, ...toItem(vote, target.kind) }));
-  const { examined } = await examine(run, items, {
+  const { examined, leads } = await examine(run, items, {
     speaker,
     brief: isDiff ? DIFF_BRIEF : BRIEF,
     subject: `The target:\n${presentTarget(target)}`,
     evidence,
     needsCitation: isDiff ? ['overruled'] : [],
+    wantsLeads: true,
   });
-  return votes.map((vote) => {
+  const ruled = votes.map((vote): Vote => {
     const ruling = examined.find(({ item }) => item.id === vote.lens)?.ruling;
     if (!ruling) return vote;
     return { ...vote, ruling, status: ruling.verdict === 'overruled' ? 'overruled' : vote.status };
   });
+  const placed = leads.map(async (lead) => ({
+    ...lead,
+    citation: await checkCitation(lead.citation, evidence),
+  }));
+  return { votes: ruled, leads: await Promise.all(placed) };
 }

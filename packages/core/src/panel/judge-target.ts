@@ -1,4 +1,5 @@
 import { excerptAt } from '../evidence/excerpt.js';
+import type { Lead } from '../evidence/rulings.js';
 import type { Run } from '../run/run.js';
 import type { Vote } from '../run/statements.js';
 import { summarizeTarget, type Target } from '../targets/target.js';
@@ -29,7 +30,7 @@ export async function judgeTarget(
 ): Promise<PanelResult> {
   const { workspace, threshold, calibration, skepticPrior = true } = options;
   const policy: Policy = { threshold, calibration, isDiff: target.kind === 'diff' };
-  const evidence = { workspace, changes: target.changes };
+  const evidence = { workspace, changes: target.wholeChange ?? target.changes };
   const seated = seats.map(({ lens, model }) => ({ lens, speaker: { target: index, role: lens.id, model } }));
   run.emit({
     type: 'target-start',
@@ -40,7 +41,11 @@ export async function judgeTarget(
   });
 
   const excerpt = workspace && (await excerptAt(workspace, target));
-  const promptFor = refuterPrompts(target, { skepticPrior, code: excerpt?.code });
+  const promptFor = refuterPrompts(target, {
+    skepticPrior,
+    code: excerpt?.code,
+    hasRepository: workspace !== undefined,
+  });
   const arrived: Vote[] = [];
   let votes = await Promise.all(
     seated.map(async ({ lens, speaker }) => {
@@ -57,6 +62,7 @@ export async function judgeTarget(
     }),
   );
 
+  let leads: Lead[] = [];
   const ifAllUpheld = aggregateVotes(
     upholding(votes, () => true),
     policy,
@@ -67,13 +73,18 @@ export async function judgeTarget(
       role: 'examiner',
       model: options.examiner ?? defaultExaminer(votes, options),
     };
-    votes = await crossExamine(run, examiner, { target, votes, evidence });
+    ({ votes, leads } = await crossExamine(run, examiner, { target, votes, evidence }));
     const tally = tallyVotes(votes, policy);
     for (const { lens, ruling } of votes)
       if (ruling) run.emit({ type: 'ruling', target: index, lens, ruling, tally });
   }
 
-  const result = { target: summarizeTarget(target), ...aggregateVotes(votes, policy), votes };
+  const result = {
+    target: summarizeTarget(target),
+    ...aggregateVotes(votes, policy),
+    votes,
+    ...(leads.length > 0 && { leads }),
+  };
   run.emit({ type: 'target-end', target: index, entry: panelEntry(result), result });
   return result;
 }

@@ -19,11 +19,12 @@ export interface PanelOptions extends RunOptions {
   examine?: boolean;
   /** The examiner's model. Default: one that did not write the strongest objection. */
   examiner?: string;
-  /** Where citations are checked and the examiner looks things up. */
+  /** Where citations are checked, and the examiner and the refuters of claims and findings look things up. */
   workspace?: Workspace;
   calibration?: Calibration;
 }
 
+/** A refuter's role, which is its lens, and the model that plays it. */
 export interface Seat {
   lens: Lens;
   model: string;

@@ -1,3 +1,4 @@
+import type { Lead } from '../evidence/rulings.js';
 import type { Vote } from '../run/statements.js';
 import type { RunSummary } from '../run-summary.js';
 import { isUnread, type OmittedFile } from '../targets/diff/diff-file.js';
@@ -10,6 +11,8 @@ export interface PanelResult extends Aggregate {
   target: TargetSummary;
   /** In the order of the lenses. */
   votes: Vote[];
+  /** What the examiner noticed in passing. Nobody has ruled on these, and they decide nothing. */
+  leads?: Lead[];
 }
 
 export interface PanelReport extends RunSummary {

@@ -20,6 +20,7 @@ import {
   type ReportEntry,
   type Tone,
 } from '../view/view.js';
+import { describeFailures, describeLead, LEAD_LABEL } from './panel-gaps.js';
 import type { PanelReport, PanelResult } from './panel-report.js';
 import { standingObjections } from './vote.js';
 
@@ -33,11 +34,21 @@ const TONES: Record<PanelReport['outcome'], Tone> = {
   skipped: 'quiet',
 };
 const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict', skipped: 'pass' } as const;
+const RULINGS = {
+  upheld: 'objection stands',
+  overruled: 'objection ruled out',
+  unresolved: 'objection not settled',
+};
+
 function describeVote({ status, severity, ruling }: Vote): string {
   // Beside a vote that holds, "major" would read as an objection.
   const showsSeverity = severity === 'minor' || status === 'refuted' || status === 'overruled';
-  const notes = [showsSeverity && severity, status === 'refuted' && ruling?.verdict].filter(Boolean);
-  return status === 'error' || notes.length === 0 ? status : `${status} (${notes.join(', ')})`;
+  const notes = [showsSeverity && severity, status === 'refuted' && ruling && RULINGS[ruling.verdict]].filter(
+    Boolean,
+  );
+  // "correctness refuted" would read as if the refuter had been.
+  const vote = status === 'refuted' ? 'objects' : status;
+  return status === 'error' || notes.length === 0 ? vote : `${vote} (${notes.join(', ')})`;
 }
 
 function voteTable(votes: readonly Vote[]): Block {
@@ -86,7 +97,7 @@ function voteDetails(vote: Vote): Block[] {
     ...field('objection', 'Objection', killShot),
     ...field('explanation', 'Reasoning', reasoning),
     ...citationBlocks('Cites', citation),
-    ...field('ruling', `Ruling (${ruling?.verdict})`, ruling?.rationale),
+    ...field('ruling', 'Examiner', ruling && `${RULINGS[ruling.verdict]}. ${ruling.rationale}`),
     ...citationBlocks('The examiner cites', ruling?.citation ?? null),
     ...field('error', 'Error', error, 'warning'),
   ];
@@ -94,12 +105,16 @@ function voteDetails(vote: Vote): Block[] {
 
 function resultHeadline({ outcome, score, reduced, votes }: PanelResult): Headline {
   const objections = `${standingObjections(votes).length}/${votes.length} refuters object`;
-  const text = `${outcome.toUpperCase()}: ${objections}, score ${score.toFixed(2)}${reduced ? ', reduced panel' : ''}`;
+  const abstained = votes.filter(({ status }) => status === 'abstained').length;
+  const abstentions = abstained > 0 ? `, ${abstained} abstained` : '';
+  // The score measures the objections, so beside any other verdict it would read as the target's mark.
+  const detail = outcome === 'refuted' ? `, score ${score.toFixed(2)}` : abstentions;
+  const text = `${outcome.toUpperCase()}: ${objections}${detail}${reduced ? ', reduced panel' : ''}`;
   return { text, tone: TONES[outcome] };
 }
 
 export function panelEntry(result: PanelResult): ReportEntry {
-  const { target, outcome, reason, killShot, votes } = result;
+  const { target, outcome, reason, killShot, votes, leads = [] } = result;
   const standing = standingObjections(votes);
   const tone = TONES[outcome];
   const shot = killShot && oneLine(killShot, MAX_LINE_LENGTH);
@@ -117,6 +132,9 @@ export function panelEntry(result: PanelResult): ReportEntry {
       ...field('reason', 'Why', reason, 'quiet'),
       voteTable(votes),
       ...remarks(votes),
+      ...leads.flatMap((lead) =>
+        field('note', LEAD_LABEL, oneLine(describeLead(lead), MAX_LINE_LENGTH), 'warning'),
+      ),
       { kind: 'details', role: 'transcript', summary: 'Full reasoning', blocks: votes.flatMap(voteDetails) },
     ],
   };
@@ -142,12 +160,7 @@ export function panelView(report: PanelReport): FullView {
   const models = results.flatMap(({ votes }) => votes.map(({ model }) => model));
   return {
     status: STATUSES[outcome],
-    problems: distinctProblems(report, [
-      ...results.flatMap(({ votes }) =>
-        votes.map(({ error, ruling }) => (ruling?.errorCode ? ruling.rationale : error)),
-      ),
-      ...explainUnread(omitted),
-    ]),
+    problems: distinctProblems(report, [...describeFailures(report), ...explainUnread(omitted)]),
     headline,
     head: speaksForItself ? [] : [headlineBlock(headline)],
     sections: [{ entries: results.map(panelEntry) }],

@@ -25,7 +25,7 @@ export interface Tally {
  */
 export type RunEvent =
   | { type: 'run-start'; command: Registered<'report'>['command']; total: number }
-  /** `seats` are the refuters, queued until their `call-start`. */
+  /** `seats` are the roles that will speak, each with its model, queued until their `call-start`. */
   | { type: 'target-start'; target: number; title: string; seats?: Speaker[]; tally?: Tally }
   | { type: 'call-start'; speaker: Speaker }
   | { type: 'call-text'; speaker: Speaker; text: string }

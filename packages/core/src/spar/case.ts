@@ -31,9 +31,10 @@ export interface Case {
 
 export function openCase(given: Finding, index: number): Case {
   // One from an earlier report still carries that debate's outcome, which would pass for this one's.
-  const { status, reason, citation, ...finding } = given as Finding & JsonObject;
+  const { status, reason, citation, unlabelled, ...finding } = given as Finding & JsonObject;
   const { confidence = 'HUNCH', original = given } = finding;
-  const filed = { ...finding, id: `F${index + 1}`, confidence, original };
+  const filed: SparFinding = { ...finding, id: `F${index + 1}`, confidence, original };
+  if (unlabelled || !finding.confidence) filed.unlabelled = true;
   return { index, filed, current: filed, rounds: [] };
 }
 

@@ -1,4 +1,12 @@
-import { MockClient, memoryWorkspace, parseReport, RefuteError, runSpar, viewReport } from '@refute/core';
+import {
+  MockClient,
+  memoryWorkspace,
+  parseReport,
+  RefuteError,
+  renderReport,
+  runSpar,
+  viewReport,
+} from '@refute/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { debaters } from '#testing/debaters.js';
@@ -17,6 +25,16 @@ async function spar(findings, script, options = {}) {
   const report = await runSpar(client, findings, { workspace, ...options });
   return { ...report, calls: client.calls.map(describeCall) };
 }
+
+it.each(['text', 'markdown', 'sarif'])('shows no label that nobody gave, as %s', async (format) => {
+  const shown = async (extra) => {
+    const { calls, ...report } = await spar([finding('Null user', extra)], {});
+    expect(report.findings[0].confidence).toBe('HUNCH');
+    return renderReport(report, format);
+  };
+  expect(await shown({})).not.toMatch(/HUNCH|challenged/);
+  expect(await shown({ confidence: 'HUNCH' })).toContain('HUNCH');
+});
 
 it('lets every finding out exactly once, whatever the models say', async () => {
   const ids = fc.constantFrom('F1', 'F2', 'F3', 'F9', 7, null);

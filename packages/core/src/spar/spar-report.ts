@@ -5,7 +5,13 @@ import type { ConfidenceLabel, Finding } from '../targets/findings/finding.js';
 export interface SparFinding extends Finding {
   id: string;
   confidence: ConfidenceLabel;
+  /** It came with no label, so it was debated as a `HUNCH`. */
+  unlabelled?: true;
 }
+
+/** The label that the finding's source or the debate gave it, if either did. */
+export const givenConfidence = ({ confidence, unlabelled }: SparFinding): ConfidenceLabel | undefined =>
+  unlabelled && confidence === 'HUNCH' ? undefined : confidence;
 
 export interface SparRound {
   round: number;
@@ -48,5 +54,8 @@ export interface SparReport extends RunSummary {
 }
 
 export function sparStanding({ findings }: SparReport): Finding[] {
-  return findings.map(({ id, status, ...finding }) => finding);
+  return findings.map((standing) => {
+    const { id, status, unlabelled, ...finding } = standing;
+    return { ...finding, confidence: givenConfidence(standing) };
+  });
 }

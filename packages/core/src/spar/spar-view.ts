@@ -8,7 +8,7 @@ import {
   summaryBlocks,
 } from '../view/common-blocks.js';
 import { type Block, type FullView, field, headlineBlock, type ReportEntry } from '../view/view.js';
-import type { AuditRow, SparReport, SparRound } from './spar-report.js';
+import { type AuditRow, givenConfidence, type SparReport, type SparRound } from './spar-report.js';
 
 const MAX_CELL_LENGTH = 160;
 const TONES = {
@@ -36,7 +36,7 @@ export function sparEntry(
   rounds: readonly SparRound[],
   audit: AuditRow | undefined,
 ): ReportEntry {
-  const { id, title, description, location, quote, confidence } = finding;
+  const { id, title, description, location, quote, rule } = finding;
   const pruned = 'reason' in finding ? finding : undefined;
   const outcome = 'status' in finding ? finding.status : 'pruned';
   const tone = TONES[outcome];
@@ -49,8 +49,9 @@ export function sparEntry(
     summary: oneLine(pruned?.reason ?? doubt ?? rounds.at(-1)?.update ?? '', 300),
     blocks: [
       { kind: 'heading', role: 'headline', level: 3, text: `${id} ${outcome}: ${title}`, tone },
-      ...field('confidence', 'Confidence', confidence),
+      ...field('confidence', 'Confidence', givenConfidence(finding)),
       ...field('location', 'Location', describePlace(location, quote)),
+      ...field('id', 'Rule', rule),
       ...field('explanation', 'Finding', description === title ? '' : description),
       ...field('reason', 'Reason', pruned?.reason),
       ...citationBlocks('Evidence', pruned?.citation ?? null),
@@ -109,7 +110,7 @@ export function sparView(report: SparReport): FullView {
     foot: [
       ...table(
         'Rounds',
-        ['round', 'challenged', 'verdict', 'update'],
+        ['round', 'finding', 'verdict', 'why'],
         rounds.map(({ round, challenged, verdict, update }) => [String(round), challenged, verdict, update]),
       ),
       ...table(

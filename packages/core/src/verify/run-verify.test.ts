@@ -81,6 +81,13 @@ it('uses plain words in text, and keeps the labels in Markdown', async () => {
   expect(renderReport(report, 'markdown')).toMatch(/\[CONFIRMED-CROSS-MODEL\].*Refuter pass: yes/s);
 });
 
+it('ends each item of a list in its schema with a short field', async () => {
+  const client = new MockClient(rules(['F1'], 'upheld'));
+  await runVerify(client, [FINDING], { workspace: memoryWorkspace(FILES) });
+  const lists = Object.values(client.calls[0].schema.schema.properties);
+  expect(lists.map(({ items }) => items.required.at(-1))).toEqual(['line', 'verdict', 'title']);
+});
+
 describe('with a sandbox', () => {
   const fixed = { ...FINDING, replacement: FIX };
 

@@ -12,7 +12,7 @@ function escapeProse(text: string): string {
       .replace(/&(?=#?\w+;)/g, '&amp;')
       .replaceAll('<', '&lt;')
       // No escape stops GitHub from making a mention, a reference or a link of these.
-      .replace(/@(?=\w)|#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${ZERO_WIDTH_SPACE}`)
+      .replace(/@(?=\w)|(?:#|\bGH-)(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${ZERO_WIDTH_SPACE}`)
   );
 }
 

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, objectsOf } from '../json.js';
 import type { Finding } from '../targets/findings/finding.js';
+import { ROOT } from '../targets/findings/finding-set.js';
 import type { Location } from '../targets/target.js';
 import { clip } from '../text.js';
 
@@ -60,16 +61,21 @@ function toFix(
   };
 }
 
-function toResult({ rule, level, message, location, fingerprint, fix, verdict }: SarifItem): JsonObject {
-  const physicalLocation = location && {
-    artifactLocation: { uri: toUri(location.file) },
-    region: { startLine: location.line ?? 1, endLine: location.line ?? 1 },
+/** One result with no location fails a whole upload to code scanning, so what has none stands at the root. */
+function toPhysicalLocation(location: SarifItem['location']): JsonObject {
+  const line = location?.line ?? 1;
+  return {
+    artifactLocation: { uri: toUri(location?.file || ROOT) },
+    region: { startLine: line, endLine: line },
   };
+}
+
+function toResult({ rule, level, message, location, fingerprint, fix, verdict }: SarifItem): JsonObject {
   return {
     ruleId: rule,
     level,
     message: toMessage(message || rule),
-    ...(physicalLocation && { locations: [{ physicalLocation }] }),
+    locations: [{ physicalLocation: toPhysicalLocation(location) }],
     ...(fingerprint && { partialFingerprints: { primaryLocationLineHash: fingerprint } }),
     ...(fix && location?.line && { fixes: [toFix(fix, location)] }),
     properties: { refute: verdict },
@@ -95,15 +101,26 @@ function withProperty(owner: JsonObject, refute: JsonObject): JsonObject {
   return { ...owner, properties: { ...(isObject(owner.properties) && owner.properties), refute } };
 }
 
+function withLocation(result: JsonObject, location: SarifItem['location']): JsonObject {
+  const [first, ...others] = objectsOf(result.locations);
+  if (first?.physicalLocation) return result;
+  return { ...result, locations: [{ ...first, physicalLocation: toPhysicalLocation(location) }, ...others] };
+}
+
 /** A scanner's run as it was, with a verdict on each result and the dismissed ones moved out of `results`. */
-function annotateRun(run: JsonObject, byOriginal: ReadonlyMap<unknown, SarifItem>): JsonObject {
+function annotateRun(
+  run: JsonObject,
+  byOriginal: ReadonlyMap<unknown, SarifItem>,
+  unfinished: JsonObject,
+): JsonObject {
   const results: JsonObject[] = [];
   const dismissed: JsonObject[] = [];
   for (const result of objectsOf(run.results)) {
     const item = byOriginal.get(result);
-    (item?.dismissed ? dismissed : results).push(item ? withProperty(result, item.verdict) : result);
+    const placed = withLocation(result, item?.location);
+    (item?.dismissed ? dismissed : results).push(item ? withProperty(placed, item.verdict) : placed);
   }
-  return withProperty({ ...run, results }, { dismissed });
+  return withProperty({ ...run, results }, { dismissed, ...unfinished });
 }
 
 /** A SARIF 2.1.0 log. Given the log that the findings came from, it keeps that log's rules, flows and fingerprints. */
@@ -112,9 +129,11 @@ export function sarifLog(content: SarifContent, source?: unknown): JsonObject {
   if (!isObject(source)) return { ...header, runs: [ownRun(content)] };
 
   const byOriginal = new Map(content.items.map((item) => [item.original, item]));
-  const runs = objectsOf(source.runs).map((run) => annotateRun(run, byOriginal));
+  // Code scanning refuses a log that holds a failed run, and the scanner's own results would be lost with it.
+  const unfinished = content.successful ? {} : { unfinished: true, warnings: content.warnings };
+  const runs = objectsOf(source.runs).map((run) => annotateRun(run, byOriginal, unfinished));
   const added = content.items.filter(({ original }) => original === undefined);
-  if (added.length > 0 || !content.successful) runs.push(ownRun({ ...content, items: added }));
+  if (added.length > 0) runs.push(ownRun({ ...content, items: added, successful: true }));
   return { ...header, ...source, runs };
 }
 

@@ -24,7 +24,7 @@ export const ROOT = '.';
 const MAX_PASSAGE_LENGTH = 200;
 
 export function locationOf(file: unknown, line: unknown): Location | undefined {
-  return textOf(file) ? { file: textOf(file), line: lineOf(line) } : undefined;
+  return textOf(file) && file !== ROOT ? { file: textOf(file), line: lineOf(line) } : undefined;
 }
 
 /** A line of a notebook's cell is no line of its file, so the cell is named in words. */

@@ -3,7 +3,7 @@ import { byName, mainOf, pick, valuesOf } from './fields.js';
 import { isFileName, parsePlace } from './prose.js';
 
 /** What an entry says of its place. Any part may be missing. */
-export interface Place {
+export interface EntryLocation {
   file: string | undefined;
   line: number | null;
   quote: string | undefined;
@@ -21,7 +21,7 @@ const OTHER_LINE =
 const MAX_DEPTH = 4;
 
 /** The file and the line may each be on the entry, or in an object under it. */
-export function readPlace(entry: JsonObject): Place {
+export function readPlace(entry: JsonObject): EntryLocation {
   const holders = holdersOf(entry, MAX_DEPTH);
   const written = holders.flatMap((holder) => valuesOf(holder, 'file')).map((value) => textOf(mainOf(value)));
   const places = written.filter(Boolean).map(parsePlace);

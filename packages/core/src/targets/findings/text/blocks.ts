@@ -1,7 +1,7 @@
 import { inputError } from '../../input-text.js';
 
 /** A line at the margin, with the indented lines and fenced code below it. */
-export interface Block {
+export interface TextBlock {
   kind: 'heading' | 'item' | 'row' | 'text';
   /** Its first line, without the marker. */
   text: string;
@@ -33,8 +33,8 @@ export function linesOf(text: string): string[] {
   return lines;
 }
 
-export function readBlocks(text: string): Block[] {
-  const blocks: Block[] = [];
+export function readBlocks(text: string): TextBlock[] {
+  const blocks: TextBlock[] = [];
   let fenced = false;
   let itemIndent = 0;
   let end = 0;
@@ -74,7 +74,7 @@ export function readBlocks(text: string): Block[] {
   return blocks;
 }
 
-function kindOf(content: string, marker: string, level: number): Block['kind'] {
+function kindOf(content: string, marker: string, level: number): TextBlock['kind'] {
   if (level) return 'heading';
   if (marker) return 'item';
   return content.startsWith('|') ? 'row' : 'text';

@@ -3,7 +3,7 @@ import { checkCount, type Draft, type FindingSet, toFindingSet } from '../findin
 import { noColumn } from '../from-rows.js';
 import { isAllClear, isStatus, withoutBadges } from '../no-finding.js';
 import { readProse } from '../prose.js';
-import { type Block, readBlocks } from './blocks.js';
+import { readBlocks, type TextBlock } from './blocks.js';
 import { ASIDE, readMarkdown } from './markdown.js';
 import { readFinding } from './read-finding.js';
 
@@ -28,20 +28,20 @@ export function findingsFromText(text: string): FindingSet {
 }
 
 /** Where plain lines outnumber a list that names no code, they are claims too. */
-function isList(body: Block[]): boolean {
+function isList(body: TextBlock[]): boolean {
   const listed = body.filter((block) => block.kind !== 'text');
   const sentences = body.filter((block) => block.kind === 'text' && !isLeadIn(block));
   return Boolean(listed[0] && (listed.length >= sentences.length || readProse(listed[0].text).location));
 }
 
-function isLeadIn({ text }: Block): boolean {
+function isLeadIn({ text }: TextBlock): boolean {
   return /:\*{0,2}$/.test(text);
 }
 
 /** A line that is indented below a claim goes on with it. */
-function withDetails(blocks: Block[]): Block[] {
-  const claims: Block[] = [];
-  const isIndented = ({ lines }: Block): boolean => /^(?: {2}|\t)/.test(lines[0] ?? '');
+function withDetails(blocks: TextBlock[]): TextBlock[] {
+  const claims: TextBlock[] = [];
+  const isIndented = ({ lines }: TextBlock): boolean => /^(?: {2}|\t)/.test(lines[0] ?? '');
   for (const block of blocks) {
     const above = claims.at(-1);
     const goesOn = above && block.adjoins && isIndented(block) && !isIndented(above) && !isLeadIn(above);
@@ -52,7 +52,7 @@ function withDetails(blocks: Block[]): Block[] {
 }
 
 /** The summary of a review that found nothing is no claim. */
-function outsideSummaries(blocks: Block[]): Block[] {
+function outsideSummaries(blocks: TextBlock[]): TextBlock[] {
   let inSummary = false;
   return blocks.filter(({ kind, text }) => {
     if (kind === 'heading') inSummary = ASIDE.test(text);
@@ -61,15 +61,15 @@ function outsideSummaries(blocks: Block[]): Block[] {
 }
 
 /** The first line of each passage that is part of no finding. */
-function leftOver(blocks: Block[], drafts: Draft[]): string[] {
+function leftOver(blocks: TextBlock[], drafts: Draft[]): string[] {
   const taken = new Set(
     drafts.flatMap(({ original }) => (typeof original === 'string' ? original.split('\n') : [])),
   );
-  const isLeft = (block: Block | undefined): boolean =>
+  const isLeft = (block: TextBlock | undefined): boolean =>
     (block?.kind === 'text' || block?.kind === 'item') &&
     !taken.has(block.lines[0] ?? '') &&
     !isStatus(block.text);
-  const goesOn = (block: Block, index: number): boolean =>
+  const goesOn = (block: TextBlock, index: number): boolean =>
     block.kind === 'text' && block.adjoins && isLeft(blocks[index - 1]);
   return blocks.filter((block, index) => isLeft(block) && !goesOn(block, index)).map(({ text }) => text);
 }

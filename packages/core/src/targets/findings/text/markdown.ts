@@ -2,12 +2,12 @@ import { checkCount, type Draft } from '../finding-set.js';
 import { findingsHeader, readRows } from '../from-rows.js';
 import { isAllClear } from '../no-finding.js';
 import { parsePlace, readProse } from '../prose.js';
-import type { Block } from './blocks.js';
+import type { TextBlock } from './blocks.js';
 import { fieldOn, isKeyField, readFinding } from './read-finding.js';
 
 interface Section {
-  heading?: Block;
-  body: Block[];
+  heading?: TextBlock;
+  body: TextBlock[];
 }
 
 const NUMBERED = /^\W{0,4}(?:(?:finding|issue|bug|vuln\w*|problem) #?\d|[A-Z]{0,4}-?\d+[.:)\]] )/i;
@@ -19,7 +19,7 @@ const STANDING_TAG = /CONFIRMED-CROSS-MODEL|cross-model-unresolved|VERIFIED-LEAD
 const SET_ASIDE = /^(?:refuted by refuter|unverified leads|review integrity)$/i;
 
 /** The findings of a review: a heading each, a list item each or a table row each. */
-export function readMarkdown(blocks: Block[]): Draft[] {
+export function readMarkdown(blocks: TextBlock[]): Draft[] {
   const sections = sectionsOf(blocks);
   const stating = new Set(sections.filter(({ heading, body }) => heading && statesFinding(heading, body)));
   const levels = new Set([...stating].map(({ heading }) => heading?.level));
@@ -57,7 +57,7 @@ export function readMarkdown(blocks: Block[]): Draft[] {
 }
 
 /** Each heading with what stands below it, less the sections of findings that were set aside. */
-function sectionsOf(blocks: Block[]): Section[] {
+function sectionsOf(blocks: TextBlock[]): Section[] {
   const sections: Section[] = [{ body: [] }];
   let skipBelow = 0;
   for (const block of blocks) {
@@ -84,16 +84,16 @@ function isLikeFinding({ heading, body }: Section): boolean {
 }
 
 /** Whether a heading states one finding, rather than naming a group of them. */
-function statesFinding({ text }: Block, body: Block[]): boolean {
+function statesFinding({ text }: TextBlock, body: TextBlock[]): boolean {
   if (hasLine(text) || STANDING_TAG.test(text)) return true;
   const items = body.filter((block) => block.kind === 'item' && !fieldOn(block.text));
   const numbered = NUMBERED.test(text);
   if (!numbered && GROUP.test(text) && (items.length || body.length < 2)) return false;
-  const lead = items[0] ? body.slice(0, body.indexOf(items[0])) : body;
-  if (lead.some((block) => isKeyField(block.text))) return true;
+  const opening = items[0] ? body.slice(0, body.indexOf(items[0])) : body;
+  if (opening.some((block) => isKeyField(block.text))) return true;
   return (
     numbered &&
-    lead.length > 0 &&
+    opening.length > 0 &&
     !ASIDE.test(text.replace(NUMBERED, '')) &&
     !items.some((item) => hasLine(item.text))
   );
@@ -103,7 +103,7 @@ function hasLine(text: string): boolean {
   return Boolean(readProse(text).location?.line);
 }
 
-function readBody(body: Block[]): Draft[] {
+function readBody(body: TextBlock[]): Draft[] {
   const rows = body
     .filter(({ kind }) => kind === 'row')
     .map(({ text }) => text.replace(/^\||\|$/g, '').split(/(?<!\\)\|/))
@@ -111,8 +111,8 @@ function readBody(body: Block[]): Draft[] {
   const tabled = findingsHeader(rows) < 0 ? [] : readRows(rows);
   // Prose frames a list, and is a finding only where it names a line. With no list, its neighbours are too.
   const unlisted = body.every((block) => block.kind === 'text') && body.some((block) => hasLine(block.text));
-  const found: Block[] = [];
-  let above: Block | undefined;
+  const found: TextBlock[] = [];
+  let above: TextBlock | undefined;
   for (const block of body) {
     const { kind, text, lines, adjoins } = block;
     const wraps = adjoins && above?.kind === 'item' && !(hasLine(text) && hasLine(above.text));
