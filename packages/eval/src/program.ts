@@ -30,6 +30,9 @@ const dayEnd = (value: string): number => dayStart(value) + 24 * 3600 - 1;
 const splitOption = (): Option =>
   new Option('--split <split>', 'which items').choices(['dev', 'test', 'all']).default('all');
 
+const reposOption = (): Option =>
+  new Option('--repos <dir>', 'holds each clone at owner/name (default: the current repository)');
+
 function addSettings(
   command: Command,
   names: SettingName[],
@@ -78,6 +81,18 @@ function addMine(root: Command): void {
   }).action(async (dir, flags) => (await import('./commands/mine.js')).mine(dir, flags));
 }
 
+function addLabel(root: Command): void {
+  const command = root
+    .command('label')
+    .description('let a model read mined items, drop those that are no bug, and word the bugs')
+    .argument('<items>', 'from refute-eval mine')
+    .option('-o, --output <file>', 'write the items here, as JSONL')
+    .addOption(reposOption());
+  addSettings(command, ['model', ...CALL_SETTINGS], {}).action(async (items, flags) =>
+    (await import('./commands/label.js')).label(items, flags),
+  );
+}
+
 function addRun(root: Command): void {
   const command = root
     .command('run')
@@ -98,7 +113,7 @@ function addRun(root: Command): void {
     .option('--ids <a,b>', 'only the items whose id or commit starts with one of these', commaList)
     .option('--seed <n>', 'decides the sample and its order', seed, 1)
     .optionsGroup('On commits:')
-    .option('--repos <dir>', 'holds each clone at owner/name (default: the current repository)')
+    .addOption(reposOption())
     .option('--judge <model>', 'says which finding is the bug, which are twins and which are false');
   addSettingFlags(
     command,
@@ -159,6 +174,6 @@ export function runProgram(args: string[]): Promise<void> {
     .description("Measures refute on a repository's history or on labelled items, and calibrates a panel.")
     .version(manifest.version)
     .addHelpText('after', EXAMPLES);
-  for (const add of [addMine, addRun, addReport, addCalibrate, addScore]) add(root);
+  for (const add of [addMine, addLabel, addRun, addReport, addCalibrate, addScore]) add(root);
   return runCommandLine(root, args);
 }

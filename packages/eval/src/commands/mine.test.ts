@@ -116,3 +116,17 @@ it.each([
 ])('reads the subject %j', (subject, ...kinds) => {
   expect([isFix(subject), isChore(subject)]).toEqual(kinds);
 });
+
+it('labels mined items later, and keeps the others as they are', async () => {
+  const { dir, flawed, quiet } = shop();
+  const server = await modelServer(() => ({ explanation: 'Why.', isBug: true, bug: 'Tax is too high.' }));
+  const cli = (...args) => refuteEval(args, { cwd: dir, env: server.env });
+  await cli('mine', '-o', 'items.jsonl');
+  expect((await cli('label', 'items.jsonl', '-o', 'items.jsonl')).code).toBe(0);
+  expect(itemsOf({ stdout: readFileSync(join(dir, 'items.jsonl'), 'utf8') })).toMatchObject([
+    { commit: flawed, lines: [5], bug: 'Tax is too high.', labelledBy: 'scripted' },
+    { commit: quiet, label: 'sound' },
+  ]);
+  expect((await cli('label', 'items.jsonl')).stderr).toContain('nothing to label');
+  expect(server.calls).toHaveLength(1);
+});

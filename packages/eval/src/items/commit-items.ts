@@ -29,6 +29,8 @@ export const commitItemSchema = z.object({
   /** Of `file` at `commit`. */
   lines: z.preprocess(toLines, z.array(z.int().positive(), 'give a list of line numbers')).optional(),
   bug: z.string().trim().optional(),
+  /** The model that worded `bug`. */
+  labelledBy: z.string().optional(),
 });
 
 export type CommitItem = z.infer<typeof commitItemSchema>;

@@ -35,6 +35,9 @@ export function jsonLines(text: string): RawRecord[] {
     );
 }
 
+export const toJsonLines = (entries: readonly object[]): string =>
+  entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+
 function describeProblem(thrown: unknown): string {
   if (thrown instanceof SyntaxError)
     return 'this is not a whole JSON object. Write one on each line, with no list around them.';

@@ -1,7 +1,6 @@
 import { ask, clip, fence, type LLMClient, RefuteError, type ReplyFormat } from '@refute/core';
 import type { Clone } from '../clones/clone.js';
 import { SOURCE_PATHS } from './commit-kinds.js';
-import type { Regression } from './trace-fix.js';
 
 const MAX_SHOWN = 40_000;
 
@@ -29,19 +28,28 @@ const LABEL: ReplyFormat<{ bug: string | undefined }> = {
   },
 };
 
+export interface MendedCommit {
+  commit: string;
+  fix: string;
+  file?: string;
+  lines?: number[];
+}
+
 /** The bug in a model's words, or nothing if it finds that the fix mends none of this commit's. */
 export async function labelRegression(
   client: LLMClient,
   clone: Clone,
-  { commit, fix, file, lines }: Regression,
+  { commit, fix, file, lines = [] }: MendedCommit,
   { model, signal }: { model: string; signal: AbortSignal },
 ): Promise<string | undefined> {
-  const whole = await clone.show(commit.id, SOURCE_PATHS);
-  const change = whole.length > MAX_SHOWN ? await clone.show(commit.id, [`:(literal)${file}`]) : whole;
+  const whole = await clone.show(commit, SOURCE_PATHS);
+  const change = file && whole.length > MAX_SHOWN ? await clone.show(commit, [`:(literal)${file}`]) : whole;
   const content = [
     `The commit:\n${fence('commit', clip(change, MAX_SHOWN))}`,
-    `The later fix:\n${fence('fix', clip(await clone.show(fix.id, SOURCE_PATHS), MAX_SHOWN))}`,
-    `The mended lines, as the commit left them:\n${fence('place', `${file}: ${lines.join(', ')}`)}`,
+    `The later fix:\n${fence('fix', clip(await clone.show(fix, SOURCE_PATHS), MAX_SHOWN))}`,
+    ...(file
+      ? [`The mended lines, as the commit left them:\n${fence('place', `${file}: ${lines.join(', ')}`)}`]
+      : []),
   ].join('\n\n');
   const { bug } = await ask(client, {
     model,
