@@ -8,26 +8,25 @@ const NOTE_BYTES = 400;
 const sizeOf = (blocks: Block[]): number => Buffer.byteLength(renderMarkdown(blocks)) + 1;
 
 /** Without what is folded away, and with long text clipped. */
-function brief(blocks: Block[]): Block[] {
+export function brief(blocks: Block[]): Block[] {
   return blocks.flatMap((block): Block[] => {
     if (block.kind === 'details') return [];
     return ['text' in block ? { ...block, text: clip(block.text, MAX_TEXT_LENGTH) } : block];
   });
 }
 
-/** A table of files, as far as it fits. Files that should have been read come first. */
+/** A table, as far as it fits. */
 function shortTable(block: Block, maxBytes: number): Block[] {
   if (block.kind !== 'table') return [block];
-  const isUnread = (row: string[]): number => Number(row[0] === 'size');
   const rows: string[][] = [];
   let room = maxBytes;
-  for (const row of block.rows.toSorted((a, b) => isUnread(b) - isUnread(a))) {
+  for (const row of block.rows) {
     room -= sizeOf([{ kind: 'table', header: row, rows: [] }]);
     if (room < 0) break;
     rows.push(row);
   }
   const rest = block.rows.length - rows.length;
-  const note: Block[] = rest > 0 ? [{ kind: 'text', text: `And ${count(rest, 'more file')}.` }] : [];
+  const note: Block[] = rest > 0 ? [{ kind: 'text', text: `And ${count(rest, block.role === 'omitted' ? 'more file' : 'more row')}.` }] : [];
   return [{ ...block, rows }, ...note];
 }
 

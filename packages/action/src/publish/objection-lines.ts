@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
 import { checkCitation, type DiffFile, hunkLines } from '@refute/core';
 import type { Objection } from '../review/objections.js';
+import type { Anchor } from './post-review.js';
 
-/** A line of the diff that GitHub accepts a comment on, with what stands against it. */
-export interface Place {
-  path: string;
-  line: number;
-  side: 'LEFT' | 'RIGHT';
+/** A line of the diff, with what stands against it. */
+export interface ObjectedLine extends Anchor {
   /** Of the file, the side and the line's code: not of its number, its indentation or a model's words. */
   fingerprint: string;
   objections: Objection[];
@@ -18,7 +16,7 @@ export interface EarlierComment {
   line?: number | null;
 }
 
-async function placeOf(objection: Objection, changes: DiffFile[]): Promise<Place | undefined> {
+async function lineOf(objection: Objection, changes: DiffFile[]): Promise<ObjectedLine | undefined> {
   // Checked again, in the diff alone: a line found in the checkout is counted in the merge commit.
   const cited = await checkCitation(objection.citation, { changes });
   if (!cited) return undefined;
@@ -34,24 +32,24 @@ async function placeOf(objection: Objection, changes: DiffFile[]): Promise<Place
 }
 
 /** One for each line, however many object to it. An objection that cites no line of the diff has none. */
-export async function findPlaces(objections: Objection[], changes: DiffFile[]): Promise<Place[]> {
-  const places = new Map<string, Place>();
+export async function findObjectedLines(objections: Objection[], changes: DiffFile[]): Promise<ObjectedLine[]> {
+  const lines = new Map<string, ObjectedLine>();
   for (const objection of objections) {
-    const place = await placeOf(objection, changes);
-    if (!place) continue;
-    const key = `${place.fingerprint} ${place.line}`;
-    if (places.has(key)) places.get(key)?.objections.push(objection);
-    else places.set(key, place);
+    const objected = await lineOf(objection, changes);
+    if (!objected) continue;
+    const key = `${objected.fingerprint} ${objected.line}`;
+    if (lines.has(key)) lines.get(key)?.objections.push(objection);
+    else lines.set(key, objected);
   }
-  return [...places.values()];
+  return [...lines.values()];
 }
 
 /** Lines of a file that read the same share a fingerprint, so each earlier comment answers for one of them. */
-export function unmentioned(places: Place[], earlier: EarlierComment[]): Place[] {
-  const open = new Set(places);
+export function unmentioned(lines: ObjectedLine[], earlier: EarlierComment[]): ObjectedLine[] {
+  const open = new Set(lines);
   const settle = ({ fingerprint, line }: EarlierComment, anywhere: boolean): boolean => {
     const match = [...open].find(
-      (place) => place.fingerprint === fingerprint && (anywhere || place.line === line),
+      (objected) => objected.fingerprint === fingerprint && (anywhere || objected.line === line),
     );
     return match !== undefined && open.delete(match);
   };
