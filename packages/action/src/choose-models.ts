@@ -103,6 +103,13 @@ export function hasKey({ apiKey, openRouterKey }: KeyInputs, env: Environment): 
   return Boolean(apiKey || openRouterKey) || KEY_VARIABLES.some((name) => isSet(env, name));
 }
 
+/** The keys that only this workflow knows, as one text. Empty where there is none. */
+export function secretKeys(env: Environment): string {
+  return KEY_VARIABLES.map((name) => env[name]?.trim())
+    .filter((key) => key && key !== NO_KEY_NEEDED)
+    .join('\n');
+}
+
 /** The models to ask and their keys, or undefined where there is no key for them. */
 export function chooseModels(inputs: ModelInputs, given: Environment): ModelChoice | undefined {
   const { apiKey, openRouterKey, baseUrl, models } = inputs;

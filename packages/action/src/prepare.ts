@@ -1,35 +1,98 @@
+import { tmpdir } from 'node:os';
+import { charsPerToken } from '@refute/core';
+import { applyConfig, readConfig, type Settings, type TeamFiles } from '@refute/jobs';
 import type { Environment } from '@refute/providers';
+import { fetchCommits } from './checkout/fetch-commits.js';
 import { openCheckout } from './checkout/open-checkout.js';
-import { chooseModels } from './choose-models.js';
+import { chooseModels, hasKey, type ModelChoice } from './choose-models.js';
 import type { GitHub } from './github/client.js';
 import type { Setup } from './review/setup.js';
 import type { Inputs } from './step/inputs.js';
 import { nameAsInput } from './step/name-input.js';
 import { splitList } from './step/read-settings.js';
+import type { Revision } from './step/trigger.js';
+import { filesAt } from './team/files-at.js';
+import { trustNamedFiles } from './team/named-files.js';
 
-interface Surroundings {
+/** The default budget is 400,000 tokens of four characters, and as much text for a model with shorter ones. */
+const BUDGET_CHARACTERS = 1_600_000;
+const NO_FILES: TeamFiles = { read: async () => undefined, list: async () => [] };
+
+export interface Surroundings {
   env: Environment;
   github: GitHub;
   onNotice(text: string): void;
 }
 
-/** Turns the inputs into what a job takes. Undefined where there is no key. */
+function choose(inputs: Inputs, settings: Settings, env: Environment): ModelChoice | undefined {
+  const { model = '', models = splitList(model) } = settings;
+  const examiner = inputs.command === 'verify' ? undefined : settings.examiner;
+  return chooseModels({ ...inputs, models, examiner }, env);
+}
+
+/** Where the team's settings come from. Only a review asks GitHub for them when there is no checkout. */
+async function openBase(
+  { command, token }: Inputs,
+  revision: Revision | undefined,
+  checkout: string | undefined,
+  { github, onNotice }: Surroundings,
+): Promise<TeamFiles> {
+  if (!checkout && !(revision && command === 'review')) return NO_FILES;
+  if (checkout && revision && command === 'review') {
+    await fetchCommits([revision.head, revision.base], checkout, token).catch((error: Error) =>
+      onNotice(
+        `A commit could not be fetched, so look-ups may read the checkout with the diff applied. ${error.message}`,
+      ),
+    );
+  }
+  return filesAt(revision?.base ?? 'HEAD', checkout, github);
+}
+
+/** A probe runs the change's code, so only someone who may push to the repository gets one. */
+function withoutForeignProbes(
+  settings: Settings,
+  revision: Revision | undefined,
+  { onNotice }: Surroundings,
+): Settings {
+  if (!settings.prove || revision?.isOwn) return settings;
+  onNotice('Nothing was run: prove is only for a pull request from a branch of this repository.');
+  return { ...settings, prove: false };
+}
+
+/** Turns the inputs and the base's config into what a job takes. Undefined where there is no key. */
 export async function prepare(
   inputs: Inputs,
-  { env, github, onNotice }: Surroundings,
+  revision: Revision | undefined,
+  surroundings: Surroundings,
 ): Promise<Setup | undefined> {
-  const { model = '', models = splitList(model), ...settings } = inputs.settings;
-  const examiner = inputs.findings ? undefined : settings.examiner;
-  const choice = chooseModels({ ...inputs, models, examiner }, env);
-  if (!choice) return undefined;
+  const { env, github, onNotice } = surroundings;
+  // Without a key, only a model that needs none is worth a request.
+  if (!hasKey(inputs, env) && !choose(inputs, inputs.settings, env)) return undefined;
+
   const checkout = await openCheckout(inputs.workspace);
+  const base = await openBase(inputs, revision, checkout, surroundings);
+  const configured = applyConfig(inputs.command, inputs.settings, await readConfig(base), env);
+  const choice = choose(inputs, configured, env);
+  if (!choice) return undefined;
+  const temp = env.RUNNER_TEMP ?? tmpdir();
+  const trusted =
+    checkout && revision ? await trustNamedFiles(configured, { checkout, base, temp, onNotice }) : configured;
+  const budget =
+    trusted.budget ?? BUDGET_CHARACTERS / Math.min(...choice.models.map((model) => charsPerToken(model)));
   const nameSetting = nameAsInput({
     [choice.keyVariable]: 'api-key',
     ...(inputs.baseUrl && { REFUTE_BASE_URL: 'base-url' }),
   });
   return {
-    settings: { ...settings, models: choice.models, repo: checkout ?? false },
+    settings: {
+      ...withoutForeignProbes(trusted, revision, surroundings),
+      model: undefined,
+      models: choice.models,
+      budget,
+      repo: checkout ?? false,
+    },
     context: { env: choice.env, cwd: inputs.workspace, onNotice, nameSetting },
     github,
+    base,
   };
 }

@@ -1,6 +1,6 @@
 import { count, type DiffFile, type OmittedFile, parseDiff, RefuteError } from '@refute/core';
 import type { HostedDiff } from '@refute/jobs';
-import type { Change } from '../step/trigger.js';
+import type { Revision } from '../step/trigger.js';
 import { explain, type GitHub, GitHubError, hasStatus } from './client.js';
 import { readFileList } from './read-file-list.js';
 
@@ -31,7 +31,7 @@ async function tryDiff(request: Promise<{ data: unknown }>): Promise<DiffFile[] 
   }
 }
 
-async function comparison(github: GitHub, { base, head }: Change): Promise<Diff> {
+async function comparison(github: GitHub, { base, head }: Revision): Promise<Diff> {
   const route = 'GET /repos/{owner}/{repo}/compare/{basehead}';
   const range = { ...github.repo, basehead: `${base}...${head}` };
   const files = await tryDiff(github.api.request(route, { ...range, mediaType: { format: 'diff' } }));
@@ -41,7 +41,7 @@ async function comparison(github: GitHub, { base, head }: Change): Promise<Diff>
   return { ...(await readFileList(listed ?? [], github, base)), unlisted: complete ? 0 : 'unknown' };
 }
 
-async function pullRequest(github: GitHub, change: Change, pull_number: number): Promise<Diff> {
+async function pullRequest(github: GitHub, revision: Revision, pull_number: number): Promise<Diff> {
   const { api } = github;
   const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
   const pull = { ...github.repo, pull_number };
@@ -52,10 +52,10 @@ async function pullRequest(github: GitHub, change: Change, pull_number: number):
   const listed = files ? [] : await api.paginate(`${route}/files`, { ...pull, per_page: 100 });
   // Those answers are about the newest commit, and the verdict goes on the one that started the run.
   const { head } = (await api.request(route, pull)).data;
-  if (head.sha !== change.head) return comparison(github, change);
+  if (head.sha !== revision.head) return comparison(github, revision);
   if (files) return whole(files);
   const unlisted = Math.max(0, changed_files - listed.length);
-  return { ...(await readFileList(listed, github, change.base)), unlisted };
+  return { ...(await readFileList(listed, github, revision.base)), unlisted };
 }
 
 function unlistedFiles({ unlisted }: Diff): OmittedFile[] {
@@ -64,10 +64,12 @@ function unlistedFiles({ unlisted }: Diff): OmittedFile[] {
   return [{ path: `(${files} that GitHub does not list)`, added: 0, removed: 0, reason: 'size' }];
 }
 
-export async function fetchDiff(github: GitHub, change: Change): Promise<HostedDiff> {
+export async function fetchDiff(github: GitHub, revision: Revision): Promise<HostedDiff> {
   try {
-    const diff = await (change.pull ? pullRequest(github, change, change.pull) : comparison(github, change));
-    return { ...diff, base: change.base, unlisted: unlistedFiles(diff) };
+    const diff = await (revision.pull
+      ? pullRequest(github, revision, revision.pull)
+      : comparison(github, revision));
+    return { ...diff, base: revision.base, unlisted: unlistedFiles(diff) };
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
     const reason = explain(error, '"contents: read" and "pull-requests: read"');

@@ -26,7 +26,10 @@ function shortTable(block: Block, maxBytes: number): Block[] {
     rows.push(row);
   }
   const rest = block.rows.length - rows.length;
-  const note: Block[] = rest > 0 ? [{ kind: 'text', text: `And ${count(rest, block.role === 'omitted' ? 'more file' : 'more row')}.` }] : [];
+  const note: Block[] =
+    rest > 0
+      ? [{ kind: 'text', text: `And ${count(rest, block.role === 'omitted' ? 'more file' : 'more row')}.` }]
+      : [];
   return [{ ...block, rows }, ...note];
 }
 

@@ -32,7 +32,10 @@ async function lineOf(objection: Objection, changes: DiffFile[]): Promise<Object
 }
 
 /** One for each line, however many object to it. An objection that cites no line of the diff has none. */
-export async function findObjectedLines(objections: Objection[], changes: DiffFile[]): Promise<ObjectedLine[]> {
+export async function findObjectedLines(
+  objections: Objection[],
+  changes: DiffFile[],
+): Promise<ObjectedLine[]> {
   const lines = new Map<string, ObjectedLine>();
   for (const objection of objections) {
     const objected = await lineOf(objection, changes);

@@ -1,5 +1,12 @@
 import { info } from '@actions/core';
-import { checkCitation, count, type DiffFile, findingStands, hunkLines, type ReviewFinding } from '@refute/core';
+import {
+  checkCitation,
+  count,
+  type DiffFile,
+  findingStands,
+  hunkLines,
+  type ReviewFinding,
+} from '@refute/core';
 import type { InlineComment, PullComments } from '../github/pull-comments.js';
 import { setResolved } from '../github/threads.js';
 import type { Result } from '../review/result.js';
@@ -11,7 +18,10 @@ import { type Anchor, postReview } from './post-review.js';
 const stateOf = (finding: ReviewFinding): string => (findingStands(finding) ? 'open' : finding.status);
 
 /** Undefined for a finding outside the diff, which only the summary can hold. */
-async function anchorOf({ location, quote, quoteIn }: ReviewFinding, changes: DiffFile[]): Promise<Anchor | undefined> {
+async function anchorOf(
+  { location, quote, quoteIn }: ReviewFinding,
+  changes: DiffFile[],
+): Promise<Anchor | undefined> {
   if (quoteIn === 'summary') return undefined;
   const removed = quoteIn && (await checkCitation({ ...location, quote }, { changes }));
   if (removed?.removed && removed.line) return { path: removed.file, line: removed.line, side: 'LEFT' };
@@ -43,7 +53,11 @@ export async function postFindings(comments: PullComments, head: string, result:
     }
   }
   await setResolved(comments.github, comments.pull, resolved).catch((error: Error) =>
-    info(logLine(`Threads were marked, but not resolved or reopened. That takes "contents: write". ${error.message}`)),
+    info(
+      logLine(
+        `Threads were marked, but not resolved or reopened. That takes "contents: write". ${error.message}`,
+      ),
+    ),
   );
 
   const fresh = [];
@@ -51,5 +65,10 @@ export async function postFindings(comments: PullComments, head: string, result:
     const anchor = await anchorOf(finding, result.files);
     if (anchor) fresh.push({ ...anchor, body: bodyOf(finding, anchor.line) });
   }
-  await postReview(comments, head, fresh, (amount) => `refute found ${count(amount, 'new problem')} in this diff.`);
+  await postReview(
+    comments,
+    head,
+    fresh,
+    (amount) => `refute found ${count(amount, 'new problem')} in this diff.`,
+  );
 }

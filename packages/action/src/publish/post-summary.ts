@@ -38,5 +38,6 @@ export async function postSummary(comments: PullComments, result: Result): Promi
       if (!hasStatus(error, 404)) throw error;
     }
   }
-  if (!edited && result.hasNews) await api.rest.issues.createComment({ ...repo, issue_number: comments.pull, body });
+  if (!edited && result.hasNews)
+    await api.rest.issues.createComment({ ...repo, issue_number: comments.pull, body });
 }

@@ -3,7 +3,7 @@ import { verifyJob } from '@refute/jobs';
 import { readFindings } from '@refute/providers';
 import { fetchDiff } from '../github/fetch-diff.js';
 import { warn } from '../step/log.js';
-import type { Change } from '../step/trigger.js';
+import type { Revision } from '../step/trigger.js';
 import type { Review, Setup } from './setup.js';
 
 const keepAll = (findings: Finding[], reason: RefuteError): Promise<VerifyReport> =>
@@ -19,9 +19,9 @@ async function verify(findings: Finding[], { settings, context }: Setup): Promis
 }
 
 /** The diff only places the inline comments, so the verdict does not wait on it. */
-async function changedFiles({ github }: Setup, change: Change): Promise<DiffFile[]> {
+async function changedFiles({ github }: Setup, revision: Revision): Promise<DiffFile[]> {
   try {
-    return (await fetchDiff(github, change)).files;
+    return (await fetchDiff(github, revision)).files;
   } catch (error) {
     warn(`There are no inline comments. ${(error as Error).message}`);
     return [];
@@ -29,10 +29,14 @@ async function changedFiles({ github }: Setup, change: Change): Promise<DiffFile
 }
 
 /** Runs `verify` on a file from an earlier step. */
-export async function checkFindings(file: string, change: Change | undefined, setup: Setup): Promise<Review> {
+export async function checkFindings(
+  file: string,
+  revision: Revision | undefined,
+  setup: Setup,
+): Promise<Review> {
   const { findings, document } = await readFindings(file);
   const report = await verify(findings, setup);
-  const files = change?.pull && report.pass === 'yes' ? await changedFiles(setup, change) : [];
+  const files = revision?.pull && report.pass === 'yes' ? await changedFiles(setup, revision) : [];
   return { report, files, sarifSource: document };
 }
 

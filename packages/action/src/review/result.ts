@@ -14,7 +14,7 @@ import {
   viewReport,
 } from '@refute/core';
 import type { Redact } from '../step/log.js';
-import type { Change } from '../step/trigger.js';
+import type { Revision } from '../step/trigger.js';
 import { type Objection, objectionsOf, worstFirst } from './objections.js';
 import type { Review } from './setup.js';
 
@@ -73,11 +73,11 @@ function outcomeOf(report: Review['report'], { status }: ReportView): Result['ou
   return report.pass === 'no' ? 'skipped' : OUTCOMES[status];
 }
 
-export function describeReview(review: Review, change: Change | undefined, redact: Redact): Result {
+export function describeReview(review: Review, revision: Revision | undefined, redact: Redact): Result {
   const json = redact(renderJson(review.report));
   const report: Review['report'] = JSON.parse(json);
   const view = report.command === 'panel' ? panelView(report) : viewReport(report);
-  const commit: Block[] = change ? [{ kind: 'text', label: 'Commit', text: change.head }] : [];
+  const commit: Block[] = revision ? [{ kind: 'text', label: 'Commit', text: revision.head }] : [];
   return {
     outcome: outcomeOf(report, view),
     headline: view.headline.text,

@@ -26,6 +26,7 @@ export interface Inputs extends KeyInputs {
   commentId: string;
   blocking: boolean;
   token: string;
+  memoryKey: string;
 }
 
 function isOn(name: string, text: string = ''): boolean {
@@ -60,5 +61,6 @@ export function readInputs(env: Environment): Inputs {
       isOn('REFUTE_BLOCKING', env.REFUTE_BLOCKING),
     ].includes(true),
     token,
+    memoryKey: getInput('memory-key'),
   };
 }

@@ -11,6 +11,9 @@ const JOB_SECONDS: ValueType<number> = {
   parse: (text) => Math.min(wholeNumber.parse(text), LONGEST_JOB_SECONDS),
 };
 
+/** The runner passes the defaults in action.yml as if the workflow gave them, and they must not beat a config. */
+export const PASSED_DEFAULTS: Record<string, string> = { 'max-diff-bytes': '200000', budget: '400000' };
+
 /** One item a line, or separated by commas. The commas of a glob's `{a,b}` separate nothing. */
 export function splitList(text: string): string[] {
   return text
@@ -34,6 +37,7 @@ export function parseValue<T>(name: string, text: string, type: ValueType<T>): T
 /** The settings that the workflow gives. An empty input, as an unset variable makes, gives none. */
 export function readSettings(): Settings {
   const entries = settingsOf('action').flatMap(({ name, key, type }) => {
+    if (getInput(key) === PASSED_DEFAULTS[key]) return [];
     const isList = type.form === 'list' || type.form === 'repeated';
     const texts = isList ? splitList(getInput(key)) : [getInput(key)].filter(Boolean);
     const values = texts.map((text) =>

@@ -4,34 +4,52 @@ import { RefuteError } from '@refute/core';
 const DEPENDABOT = 'dependabot[bot]';
 
 /** The commits to review. */
-export interface Change {
+export interface Revision {
   base: string;
   head: string;
   /** Its number. A merge group has none. */
   pull?: number;
+  /** The number of the pull request that a merge group adds. */
+  queuedPull?: number;
+  /** Whether it is a pull request from a branch of the repository itself. */
+  isOwn?: boolean;
+  /** For the one refuter that checks it. The others never see it: being told that a change is fine hides its bugs. */
+  description?: string;
 }
 
 export interface Trigger {
   /** Absent on an event that is about no change, such as a schedule. */
-  change?: Change;
+  revision?: Revision;
   /** Whether GitHub keeps the repository's secrets from such a run. */
   withoutSecrets: boolean;
 }
 
-/** The title and the description are never read: being told that a change is fine makes models miss its bugs. */
+export function isThisRepository(source?: { full_name?: string } | null): boolean {
+  const { owner, repo } = context.repo;
+  return source?.full_name?.toLowerCase() === `${owner}/${repo}`.toLowerCase();
+}
+
 export function readTrigger(): Trigger {
   const { pull_request: pull, merge_group: group } = context.payload;
   if (pull) {
-    const { owner, repo } = context.repo;
+    const isOwn = isThisRepository(pull.head.repo);
     // The repository of a deleted fork is null.
-    const source = pull.head.repo === null ? '' : pull.head.repo?.full_name;
-    const fork = source !== undefined && source.toLowerCase() !== `${owner}/${repo}`.toLowerCase();
+    const isFork = !isOwn && pull.head.repo !== undefined;
     return {
-      change: { base: pull.base.sha, head: pull.head.sha, pull: pull.number },
-      withoutSecrets: fork || [pull.user?.login, context.actor].includes(DEPENDABOT),
+      revision: {
+        base: pull.base.sha,
+        head: pull.head.sha,
+        pull: pull.number,
+        isOwn,
+        description: pull.body ?? '',
+      },
+      withoutSecrets: isFork || [pull.user?.login, context.actor].includes(DEPENDABOT),
     };
   }
-  return { change: group && { base: group.base_sha, head: group.head_sha }, withoutSecrets: false };
+  if (!group) return { withoutSecrets: false };
+  // refs/heads/gh-readonly-queue/main/pr-7-COMMIT
+  const queuedPull = Number(/\/pr-(\d+)-\w+$/.exec(group.head_ref)?.[1]) || undefined;
+  return { revision: { base: group.base_sha, head: group.head_sha, queuedPull }, withoutSecrets: false };
 }
 
 export function noChange(): RefuteError {
