@@ -1,5 +1,5 @@
 name: refute
-description: Independent LLM skeptics try to break a pull request, or check the findings of another tool.
+description: Finds the bugs in a pull request and comments on each once, or checks the findings of another tool.
 branding:
   icon: crosshair
   color: red
@@ -16,18 +16,18 @@ inputs:
   models:
     description: Several models, separated by commas or lines, dealt to the refuters in turn. Wins over model.
   refuters:
-    description: How many refuters, one for each lens. Five unless lenses names others.
+    description: How many refuters. Two share the lenses in a review, and the panel has five, one for each lens.
   lenses:
     description: Which lenses, out of correctness, evidence, edgecases, security, consistency and feasibility.
   threshold:
-    description: How many standing objections refute. By default a majority does, or one upheld with a citation.
+    description: For the panel, how many standing objections refute. By default a majority does, or one upheld with a citation.
   ignore:
     description: Globs of files to leave out, separated by commas or lines.
   max-diff-bytes:
     description: The size of one part of the diff.
     default: "200000"
   budget:
-    description: The most tokens that one run may spend.
+    description: The most tokens that one run may spend. The default is 640000 for Claude, whose tokens are shorter.
     default: "400000"
   concurrency:
     description: The most calls to models in flight at once. Sixteen unless given.
@@ -55,14 +55,31 @@ inputs:
     description: For the panel, a file of weights from refute-eval calibrate.
   cache:
     description: A folder that keeps replies, so that a second run pays only for what is new.
+  max-output-tokens:
+    description: The most that one reply may take, thinking included.
+  mode:
+    description: review finds every bug and remembers it between pushes. panel votes on whether the change is broken.
+    default: panel
+  fail-on:
+    description: The least severity that refutes, out of fatal, major and minor. In a review it is major unless given.
+  max-turns:
+    description: In a review, the rounds of look-ups in one conversation. Twelve unless given.
+  full:
+    description: In a review, forget the last one and read everything.
+  memory-key:
+    description: A secret that signs a review's memory. The model's key unless given.
+  prove:
+    description: Show each finding that would block by running it in bubblewrap. Never for a fork's pull request.
+  prove-timeout:
+    description: Seconds for one run of a probe. 120 unless given.
 
 outputs:
   outcome:
     description: refuted, survived, inconclusive or skipped. With findings, refuted means that a finding stands.
   kill-shot:
-    description: The strongest standing objection, on one line, or nothing. A model wrote it, so treat it as untrusted.
+    description: The strongest standing objection or finding, on one line, or nothing. A model wrote it, so treat it as untrusted.
   score:
-    description: The mean confidence of the standing objections in the part with the kill shot, from 0 to 1.
+    description: For the panel, the mean confidence of the standing objections in the part with the kill shot, from 0 to 1.
   report:
     description: The path of the JSON report.
 

@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { charsPerToken } from '@refute/core';
-import { applyConfig, readConfig, type Settings, type TeamFiles } from '@refute/jobs';
+import { applyConfig, readConfig, type Settings, settingsOf, type TeamFiles } from '@refute/jobs';
 import type { Environment } from '@refute/providers';
 import { fetchCommits } from './checkout/fetch-commits.js';
 import { openCheckout } from './checkout/open-checkout.js';
 import { chooseModels, hasKey, type ModelChoice } from './choose-models.js';
-import type { GitHub } from './github/client.js';
+import { explain, type GitHub, hasStatus } from './github/client.js';
 import type { Setup } from './review/setup.js';
 import type { Inputs } from './step/inputs.js';
 import { nameAsInput } from './step/name-input.js';
@@ -45,7 +45,12 @@ async function openBase(
       ),
     );
   }
-  return filesAt(revision?.base ?? 'HEAD', checkout, github);
+  return filesAt(revision?.base ?? 'HEAD', checkout, github).catch((error) => {
+    // A token for pull requests alone can still review one.
+    if (!hasStatus(error, 403, 404)) throw error;
+    onNotice(`The base's settings, rules and dismissals were not used. ${explain(error, '"contents: read"')}`);
+    return NO_FILES;
+  });
 }
 
 /** A probe runs the change's code, so only someone who may push to the repository gets one. */
@@ -59,6 +64,12 @@ function withoutForeignProbes(
   return { ...settings, prove: false };
 }
 
+function noteIdleInputs({ command, settings }: Inputs, { onNotice }: Surroundings): void {
+  if (command === 'verify') return;
+  const idle = settingsOf('action').filter(({ name, commands }) => settings[name] && !commands.includes(command));
+  if (idle.length > 0) onNotice(`Not used with mode: ${command}: ${idle.map(({ key }) => key).join(', ')}.`);
+}
+
 /** Turns the inputs and the base's config into what a job takes. Undefined where there is no key. */
 export async function prepare(
   inputs: Inputs,
@@ -69,6 +80,7 @@ export async function prepare(
   // Without a key, only a model that needs none is worth a request.
   if (!hasKey(inputs, env) && !choose(inputs, inputs.settings, env)) return undefined;
 
+  noteIdleInputs(inputs, surroundings);
   const checkout = await openCheckout(inputs.workspace);
   const base = await openBase(inputs, revision, checkout, surroundings);
   const configured = applyConfig(inputs.command, inputs.settings, await readConfig(base), env);

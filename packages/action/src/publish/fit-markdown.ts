@@ -8,7 +8,7 @@ const NOTE_BYTES = 400;
 const sizeOf = (blocks: Block[]): number => Buffer.byteLength(renderMarkdown(blocks)) + 1;
 
 /** Without what is folded away, and with long text clipped. */
-export function brief(blocks: Block[]): Block[] {
+function brief(blocks: Block[]): Block[] {
   return blocks.flatMap((block): Block[] => {
     if (block.kind === 'details') return [];
     return ['text' in block ? { ...block, text: clip(block.text, MAX_TEXT_LENGTH) } : block];

@@ -3,6 +3,7 @@ import {
   checkCitation,
   count,
   type DiffFile,
+  type DiffLine,
   findingStands,
   hunkLines,
   type ReviewFinding,
@@ -17,18 +18,24 @@ import { type Anchor, postReview } from './post-review.js';
 /** What a comment's marker says of its finding, so that it is edited only when that changes. */
 const stateOf = (finding: ReviewFinding): string => (findingStands(finding) ? 'open' : finding.status);
 
-/** Undefined for a finding outside the diff, which only the summary can hold. */
-async function anchorOf(
-  { location, quote, quoteIn }: ReviewFinding,
-  changes: DiffFile[],
-): Promise<Anchor | undefined> {
-  if (quoteIn === 'summary') return undefined;
-  const removed = quoteIn && (await checkCitation({ ...location, quote }, { changes }));
-  if (removed?.removed && removed.line) return { path: removed.file, line: removed.line, side: 'LEFT' };
-  const shown = changes
+/** The finding's line, where the diff shows it as a line of the new file. */
+function shownLine({ location }: ReviewFinding, changes: DiffFile[]): DiffLine | undefined {
+  return changes
     .filter(({ path }) => path === location.file)
     .flatMap(({ hunks }) => hunks.flatMap(hunkLines))
     .find(({ kind, line }) => kind !== 'removed' && line === location.line);
+}
+
+/** Undefined for a finding outside the diff, which only the summary can hold. */
+async function anchorOf(
+  finding: ReviewFinding,
+  changes: DiffFile[],
+): Promise<Anchor | undefined> {
+  const { location, quote, quoteIn } = finding;
+  if (quoteIn === 'summary') return undefined;
+  const removed = quoteIn && (await checkCitation({ ...location, quote }, { changes }));
+  if (removed?.removed && removed.line) return { path: removed.file, line: removed.line, side: 'LEFT' };
+  const shown = shownLine(finding, changes);
   return shown && { path: location.file, line: shown.line, side: 'RIGHT' };
 }
 
@@ -38,7 +45,9 @@ export async function postFindings(comments: PullComments, head: string, result:
   if (findings.length === 0) return;
   const { api, repo } = comments.github;
   const bodyOf = (finding: ReviewFinding, line?: number | null): string => {
-    const text = findingStands(finding) ? openComment(finding, result, line) : closedComment(finding, head);
+    const isOnItsLine = !finding.quoteIn && line === finding.location.line;
+    const lineText = isOnItsLine ? shownLine(finding, result.files)?.text : undefined;
+    const text = findingStands(finding) ? openComment(finding, result.view, lineText) : closedComment(finding, head);
     return `${comments.marker('finding', finding.id, stateOf(finding))}\n${text}`;
   };
   const earlier = await comments.inline('finding');

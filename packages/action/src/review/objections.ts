@@ -1,7 +1,9 @@
 import {
   type Citation,
+  findingStands,
   type Location,
   type PanelReport,
+  type ReviewReport,
   standingObjections,
   type VerifyReport,
 } from '@refute/core';
@@ -66,7 +68,18 @@ function standingFindings({ findings, leads }: VerifyReport): Objection[] {
   ];
 }
 
+function reviewObjections({ findings }: ReviewReport): Objection[] {
+  return findings.filter(findingStands).map(({ severity, status, title, explanation, location, quoteIn }) => ({
+    label: `${severity}, ${status}`,
+    text: title,
+    reasoning: explanation,
+    citation: null,
+    location: quoteIn === 'summary' ? undefined : location,
+  }));
+}
+
 /** Strongest first. */
-export function objectionsOf(report: PanelReport | VerifyReport): Objection[] {
+export function objectionsOf(report: PanelReport | VerifyReport | ReviewReport): Objection[] {
+  if (report.command === 'review') return reviewObjections(report);
   return report.command === 'panel' ? panelObjections(report) : standingFindings(report);
 }

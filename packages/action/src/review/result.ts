@@ -7,6 +7,7 @@ import {
   type PanelResult,
   type RefuteError,
   type ReportView,
+  type ReviewFinding,
   renderJson,
   renderReport,
   skipPanel,
@@ -15,6 +16,7 @@ import {
 } from '@refute/core';
 import type { Redact } from '../step/log.js';
 import type { Revision } from '../step/trigger.js';
+import { withDismissalHelp } from './dismissal-help.js';
 import { type Objection, objectionsOf, worstFirst } from './objections.js';
 import type { Review } from './setup.js';
 
@@ -26,6 +28,11 @@ export interface Result {
   headline: string;
   score: number;
   objections: Objection[];
+  /** Only a review has them. */
+  findings?: ReviewFinding[];
+  /** Whether it is worth a first comment. */
+  hasNews: boolean;
+  memoryLine?: string;
   view: ReportView;
   files: DiffFile[];
   json: string;
@@ -69,21 +76,40 @@ function panelView(report: PanelReport): FullView {
 }
 
 function outcomeOf(report: Review['report'], { status }: ReportView): Result['outcome'] {
-  if (report.command === 'panel') return report.outcome;
+  if (report.command !== 'verify') return report.outcome;
   return report.pass === 'no' ? 'skipped' : OUTCOMES[status];
 }
 
-export function describeReview(review: Review, revision: Revision | undefined, redact: Redact): Result {
+function viewOf(report: Review['report']): FullView {
+  if (report.command === 'panel') return panelView(report);
+  const view = viewReport(report);
+  return report.command === 'review' ? withDismissalHelp(view, report.findings) : view;
+}
+
+export function describeReview(
+  review: Review,
+  revision: Revision | undefined,
+  redact: Redact,
+  notices: string[] = [],
+): Result {
   const json = redact(renderJson(review.report));
   const report: Review['report'] = JSON.parse(json);
-  const view = report.command === 'panel' ? panelView(report) : viewReport(report);
+  const remarks: Block[] = JSON.parse(redact(JSON.stringify(review.remarks ?? [])));
+  const view = viewOf(report);
+  const notes = notices.map((text): Block => ({ kind: 'text', role: 'note', label: 'Note', text }));
   const commit: Block[] = revision ? [{ kind: 'text', label: 'Commit', text: revision.head }] : [];
+  const objections = objectionsOf(report);
+  const isReview = report.command === 'review';
   return {
     outcome: outcomeOf(report, view),
     headline: view.headline.text,
     score: (report.command === 'panel' && worstFirst(report)[0]?.score) || 0,
-    objections: objectionsOf(report),
-    view: { ...view, foot: [...view.foot, ...commit] },
+    objections,
+    findings: isReview ? report.findings : undefined,
+    // A review's comment holds its memory, so a clean one is posted too.
+    hasNews: isReview || view.status !== 'pass' || objections.length > 0,
+    memoryLine: review.memoryLine,
+    view: { ...view, head: [...view.head, ...notes], foot: [...remarks, ...view.foot, ...commit] },
     files: review.files,
     json,
     // From the report itself, whose findings are the very objects in the source.
