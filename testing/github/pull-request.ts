@@ -85,7 +85,7 @@ export function pullRequest(baseFiles) {
       git('checkout', '-q', 'main');
       commit(landed);
       base = tip();
-      git('rebase', '-q', 'main', 'topic');
+      git('rebase', '-q', '--reapply-cherry-picks', 'main', 'topic');
       commits.push(tip());
     },
     blob: (sha) => execFileSync('git', ['cat-file', 'blob', sha], { cwd: dir, env: cleanEnv() }),

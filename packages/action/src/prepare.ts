@@ -48,7 +48,9 @@ async function openBase(
   return filesAt(revision?.base ?? 'HEAD', checkout, github).catch((error) => {
     // A token for pull requests alone can still review one.
     if (!hasStatus(error, 403, 404)) throw error;
-    onNotice(`The base's settings, rules and dismissals were not used. ${explain(error, '"contents: read"')}`);
+    onNotice(
+      `The base's settings, rules and dismissals were not used. ${explain(error, '"contents: read"')}`,
+    );
     return NO_FILES;
   });
 }
@@ -66,7 +68,9 @@ function withoutForeignProbes(
 
 function noteIdleInputs({ command, settings }: Inputs, { onNotice }: Surroundings): void {
   if (command === 'verify') return;
-  const idle = settingsOf('action').filter(({ name, commands }) => settings[name] && !commands.includes(command));
+  const idle = settingsOf('action').filter(
+    ({ name, commands }) => settings[name] && !commands.includes(command),
+  );
   if (idle.length > 0) onNotice(`Not used with mode: ${command}: ${idle.map(({ key }) => key).join(', ')}.`);
 }
 

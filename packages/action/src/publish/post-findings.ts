@@ -27,10 +27,7 @@ function shownLine({ location }: ReviewFinding, changes: DiffFile[]): DiffLine |
 }
 
 /** Undefined for a finding outside the diff, which only the summary can hold. */
-async function anchorOf(
-  finding: ReviewFinding,
-  changes: DiffFile[],
-): Promise<Anchor | undefined> {
+async function anchorOf(finding: ReviewFinding, changes: DiffFile[]): Promise<Anchor | undefined> {
   const { location, quote, quoteIn } = finding;
   if (quoteIn === 'summary') return undefined;
   const removed = quoteIn && (await checkCitation({ ...location, quote }, { changes }));
@@ -47,7 +44,9 @@ export async function postFindings(comments: PullComments, head: string, result:
   const bodyOf = (finding: ReviewFinding, line?: number | null): string => {
     const isOnItsLine = !finding.quoteIn && line === finding.location.line;
     const lineText = isOnItsLine ? shownLine(finding, result.files)?.text : undefined;
-    const text = findingStands(finding) ? openComment(finding, result.view, lineText) : closedComment(finding, head);
+    const text = findingStands(finding)
+      ? openComment(finding, result.view, lineText)
+      : closedComment(finding, head);
     return `${comments.marker('finding', finding.id, stateOf(finding))}\n${text}`;
   };
   const earlier = await comments.inline('finding');

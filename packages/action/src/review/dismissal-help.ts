@@ -1,4 +1,11 @@
-import { type Block, clip, dismissalOf, findingStands, type FullView, type ReviewFinding } from '@refute/core';
+import {
+  type Block,
+  clip,
+  dismissalOf,
+  type FullView,
+  findingStands,
+  type ReviewFinding,
+} from '@refute/core';
 import { DISMISSALS_FILE, dismissalLine } from '@refute/jobs';
 
 const MAX_QUOTE_LENGTH = 2000;
@@ -19,7 +26,9 @@ function howToDismiss(finding: ReviewFinding): Block {
 
 /** Each finding that stands says how to dismiss it, in the summary too: one outside the diff has no other comment. */
 export function withDismissalHelp(view: FullView, findings: ReviewFinding[]): FullView {
-  const standing = new Map<unknown, ReviewFinding>(findings.filter(findingStands).map((each) => [each, each]));
+  const standing = new Map<unknown, ReviewFinding>(
+    findings.filter(findingStands).map((each) => [each, each]),
+  );
   const sections = view.sections.map((section) => ({
     ...section,
     entries: section.entries.map((entry) => {

@@ -69,13 +69,15 @@ function standingFindings({ findings, leads }: VerifyReport): Objection[] {
 }
 
 function reviewObjections({ findings }: ReviewReport): Objection[] {
-  return findings.filter(findingStands).map(({ severity, status, title, explanation, location, quoteIn }) => ({
-    label: `${severity}, ${status}`,
-    text: title,
-    reasoning: explanation,
-    citation: null,
-    location: quoteIn === 'summary' ? undefined : location,
-  }));
+  return findings
+    .filter(findingStands)
+    .map(({ severity, status, title, explanation, location, quoteIn }) => ({
+      label: `${severity}, ${status}`,
+      text: title,
+      reasoning: explanation,
+      citation: null,
+      location: quoteIn === 'summary' ? undefined : location,
+    }));
 }
 
 /** Strongest first. */
