@@ -2,29 +2,10 @@ import { settingsOf } from '@refute/jobs/settings';
 import { addSettingFlags, runCommandLine } from '@refute/providers/flags';
 import { Command, type OptionValues } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { adversarializeCommand } from './commands/adversarialize.js';
 import type { CommandDefinition } from './commands/definition.js';
-import { dismissCommand } from './commands/dismiss.js';
-import { doctorCommand } from './commands/doctor.js';
-import { initCommand } from './commands/init.js';
 import { panelCommand } from './commands/panel.js';
-import { reviewCommand } from './commands/review.js';
-import { showCommand } from './commands/show.js';
-import { sparCommand } from './commands/spar.js';
 import { stopHookCommand } from './commands/stop-hook.js';
-import { verifyCommand } from './commands/verify.js';
-
-const SUBCOMMANDS: CommandDefinition[] = [
-  reviewCommand,
-  verifyCommand,
-  sparCommand,
-  adversarializeCommand,
-  showCommand,
-  dismissCommand,
-  initCommand,
-  stopHookCommand,
-  doctorCommand,
-];
+import { SUBCOMMANDS } from './commands/subcommands.js';
 
 /** The root parses its own flags wherever they stand, so a subcommand has to turn down those it does not take. */
 function rejectForeignFlags(root: Command, command: Command): void {
@@ -73,8 +54,16 @@ function isClaimAfterDashes(args: string[]): boolean {
   }
 }
 
-export function runProgram(args: string[]): Promise<void> {
-  return runCommandLine(buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS), args, {
+async function opensWithTypo([word = '']: string[]): Promise<boolean> {
+  if (!/^\w[\w-]*$/.test(word) || SUBCOMMANDS.some(({ name }) => name === word)) return false;
+  return (await import('./commands/mistyped-command.js')).meantCommand(word) !== undefined;
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS);
+  // In `refute reveiw --staged`, the fault is the word and not the flag.
+  program.allowUnknownOption(await opensWithTypo(args));
+  return runCommandLine(program, args, {
     // To an agent, a hook's exit 2 means "work on".
     neverFail: args.includes('--no-fail') || args[0] === stopHookCommand.name,
     afterFailure: async () => (await import('./stale-report.js')).setAsideStaleReport(args),

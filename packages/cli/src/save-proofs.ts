@@ -14,7 +14,7 @@ export function prepareProofFolder(dir: string | undefined): void {
 /** Writes each probe that proved a finding as `dir/ID/PATH`, with its command and values in `dir/ID.json`. */
 export function saveProofs(report: Report, dir: string | undefined): void {
   if (!dir || 'estimate' in report || !(report.command === 'review' || report.command === 'verify')) return;
-  const findings: Array<{ id?: string; status?: string; verdict?: string; proof?: Proof }> = report.findings;
+  const findings: Array<{ id?: string; proof?: Proof }> = report.findings;
   const proved = findings.flatMap(({ id, proof }, index) =>
     proof?.result === 'proved' ? { id: id ?? `finding-${index + 1}`, proof } : [],
   );

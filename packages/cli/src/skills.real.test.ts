@@ -6,7 +6,7 @@ import { installAgents, realAgents } from '#testing/real-agents.js';
 import { repoPath } from '#testing/run-command.js';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
 
-const SKILLS = ['adversarialize', 'refute', 'spar', 'verify'];
+const SKILLS = ['review', 'adversarialize', 'refute', 'spar', 'verify'];
 const COMMAND = /^refute adversarialize - .*?^END_OF_TASK$/ms;
 
 beforeAll(installAgents);

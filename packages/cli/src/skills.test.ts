@@ -8,6 +8,7 @@ import { cleanEnv, gitRepo } from '#testing/scratch.js';
 const REFUTE = `refute() { "${process.execPath}" "${repoPath('dist/refute.js')}" "$@" $EXTRA; }`;
 
 test.each([
+  ['review', ['diff', 'diff']],
   ['refute', ['claim', 'diff']],
   ['verify', ['finding']],
   ['spar', ['finding']],

@@ -15,6 +15,7 @@ import {
   expandSkill,
   prepareFile,
   readText,
+  withMasking,
   withWorktree,
   worktreeEnv,
 } from '@refute/providers';
@@ -53,7 +54,7 @@ async function openAgents(
   const agents = new Map<string, LLMClient>();
   for (const model of new Set(models)) {
     const agent = await agentWriter(model, connection, dir);
-    if (agent) agents.set(model, agent);
+    if (agent) agents.set(model, withMasking(agent, env));
   }
   if (agents.size > 0 && (budget !== undefined || batchOut !== undefined)) {
     throw new RefuteError(

@@ -1,38 +1,16 @@
 import { existsSync } from 'node:fs';
 import { RefuteError } from '@refute/core';
-import { nearestName, type PanelInput, type Settings } from '@refute/jobs';
+import type { PanelInput, Settings } from '@refute/jobs';
 import { readText } from '@refute/providers';
 import { readChangeInput } from './change-input.js';
 import { readFindingsInput } from './findings-input.js';
+import { meantCommand, noCommand } from './mistyped-command.js';
 
 const MAX_PATH_LENGTH = 200;
-const COMMANDS = [
-  'review',
-  'verify',
-  'spar',
-  'adversarialize',
-  'show',
-  'dismiss',
-  'init',
-  'stop-hook',
-  'doctor',
-  'help',
-  'version',
-];
-
-function noCommand(word: string, meant?: string): RefuteError {
-  const command = meant === 'help' || meant === 'version' ? `--${meant}` : meant;
-  const hint = command ? ` Did you mean "refute ${command}"?` : '';
-  return new RefuteError(
-    'input',
-    `"${word}" is no command; see --help.${hint} A claim is a sentence, in quotes.`,
-  );
-}
 
 async function readClaim([claim = '', ...rest]: string[]): Promise<string> {
   // A mistyped command would cost calls and then pass. After `--`, a word is what it is.
-  const isWord = /^[\w-]+$/.test(claim) && !process.argv.includes('--');
-  const meant = isWord ? nearestName(claim, COMMANDS, { typosOnly: true }) : undefined;
+  const meant = process.argv.includes('--') ? undefined : meantCommand(claim);
   if (rest.length > 0 || meant) throw noCommand(claim, meant);
   if (claim === '-') return readText('-');
   if (/^[^\s/]*(\/[^\s/]+)*\.\w+$/.test(claim.slice(0, MAX_PATH_LENGTH)) && existsSync(claim)) {

@@ -17,7 +17,7 @@ finding is false. In verify and spar, exit 1 means that a finding stands.`;
 
 function define(command: Command): Command {
   return command
-    .description('Independent skeptics try to break a claim, a diff or review findings.')
+    .description('Independent skeptics try to break a code change, a claim or review findings.')
     .usage(
       '[options] "claim" | - | --pr FILE | --base REF | --findings FILE\n       refute <command> [options]',
     )
