@@ -50,13 +50,10 @@ async function chooseFindings(
   const isTouched = touchedBy((await openChange(change, settings, context)).files);
   const kept: Finding[] = [];
   for (const finding of placed) {
-    // A path that leads to no file cannot be shown to lie outside the change.
-    const isUnplaced = (): Promise<boolean> =>
-      workspace.read(finding.location?.file ?? '').then(
-        () => false,
-        () => true,
-      );
-    if (isTouched(finding) || (await isUnplaced())) kept.push(finding);
+    const { location } = finding;
+    // Linters write absolute paths. One that leads to no file cannot be shown to lie outside the change.
+    const file = location && (await workspace.read(location.file).catch(() => undefined));
+    if (!location || !file || isTouched({ ...location, file: file.path })) kept.push(finding);
   }
   const left = placed.length - kept.length;
   if (left > 0)

@@ -1,4 +1,4 @@
-import { type DiffFile, type Finding, hunkLines } from '@refute/core';
+import { type DiffFile, hunkLines, type Location } from '@refute/core';
 
 /** The lines that a change added, and those on either side of what it removed. */
 function touchedLines({ hunks }: DiffFile): Set<number> {
@@ -16,11 +16,10 @@ function touchedLines({ hunks }: DiffFile): Set<number> {
   return touched;
 }
 
-/** Tells the findings that a change may be the cause of. One whose place is not known counts among them. */
-export function touchedBy(files: DiffFile[]): (finding: Finding) => boolean {
+/** Tells the places that a change touched. One with no line counts if its file changed. */
+export function touchedBy(files: DiffFile[]): (location: Location) => boolean {
   const byPath = new Map(files.map((file) => [file.path, { file, lines: touchedLines(file) }]));
-  return ({ location }) => {
-    if (!location) return true;
+  return (location) => {
     const changed = byPath.get(location.file);
     if (!changed) return false;
     return location.line === null || changed.file.hunks.length === 0 || changed.lines.has(location.line);
