@@ -108,6 +108,7 @@ describe.each(Object.keys(COMMANDS))('%s', (name) => {
     shop.script = cast('overruled');
     const calm = await run(name);
     expect(calm.code).toBe(0);
+    expect(calm.sent).toContain('export const token');
 
     for (const [step, fault] of fc.sample(FAULT, calm.calls.length).entries()) {
       const usual = cast('overruled');

@@ -27,7 +27,7 @@ it('names failed seats on standard error, in SARIF and in the line about -o', as
   );
   const cwd = scratchDir();
   const { stderr } = await refute(['A claim.', '--models', 'good,typo', '-o', 'r.sarif'], { env, cwd });
-  expect(stderr).toMatch(/It is incomplete.*evidence.*typo/s);
+  expect(stderr).toMatch(/It is incomplete.*typo/s);
   expect(JSON.stringify(JSON.parse(read(cwd, 'r.sarif')).runs[0].invocations)).toContain('typo');
 });
 

@@ -56,7 +56,7 @@ it('follows a week on one branch of 20 files', async ({ annotate }) => {
   shop.commit({ 'src/unrelated.js': helpers('more') });
   const push = await step('1 still open; 1 dismissed');
   expect(hunts(push)[0].prompt.match(/^File: \S+/gm)).toEqual(['File: src/unrelated.js']);
-  const [whole, part] = [first, push].map((run) => run.json().usage.inputTokens);
+  const [whole, part] = [first, push].map((run) => run.json().usage.promptTokens);
   await annotate(`${part} of ${whole} prompt tokens`);
   expect(part / whole).toBeLessThanOrEqual(0.25);
 
