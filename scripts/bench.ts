@@ -6,6 +6,7 @@ import { measureDiffParser, measureSharedPrompt } from './bench/diffs.js';
 import { measureLiveView } from './bench/live-view.js';
 import { measureLocalPrefix } from './bench/local-prefix.js';
 import type { Ratio } from './bench/measure.js';
+import { measureReview } from './bench/review.js';
 import { measureSandbox } from './bench/sandbox.js';
 import { measureStartUp } from './bench/start-up.js';
 import { measureAgainstPromptfoo, measureThroughput } from './bench/throughput.js';
@@ -19,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<Ratio[]>> = {
   'live-view': measureLiveView,
   local: measureLocalPrefix,
   'core-size': measureCoreSize,
+  review: measureReview,
   sandbox: measureSandbox,
 };
 

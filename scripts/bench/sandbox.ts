@@ -1,12 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ProbeSide, Sandbox } from '@refute/core';
 import { readChange, withSandbox } from '@refute/providers';
+import { largeRepository } from './large-repository.js';
 import { median, type Ratio, SCRATCH } from './measure.js';
 
-const FOLDERS = 600;
-const FILES_EACH = 50;
 const ROUNDS = 5;
 const AIM_MS = 1000;
 const PROBE = { path: 'probe.sh', content: 'cat 0/0.js > "$REFUTE_OBSERVED"', command: 'sh probe.sh' };
@@ -14,28 +12,6 @@ const PROBE = { path: 'probe.sh', content: 'cat 0/0.js > "$REFUTE_OBSERVED"', co
 const SIDES: ProbeSide[] = [{ kind: 'change' }, { kind: 'before' }, { kind: 'change' }, { kind: 'before' }];
 
 const env = { PATH: process.env.PATH, HOME: SCRATCH };
-
-/** 30,000 committed files of a kilobyte, one of them since changed. */
-function largeRepository(): string {
-  const cwd = join(SCRATCH, 'large');
-  for (let folder = 0; folder < FOLDERS; folder++) {
-    mkdirSync(join(cwd, String(folder)), { recursive: true });
-    for (let file = 0; file < FILES_EACH; file++) {
-      writeFileSync(join(cwd, `${folder}/${file}.js`), `// ${folder} ${file}\n`.repeat(100));
-    }
-  }
-  const settings = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
-  for (const args of [
-    ['init', '-b', 'main'],
-    ['add', '-A'],
-    ['commit', '-qm', 'start'],
-    ['repack', '-adq'],
-  ]) {
-    execFileSync('git', [...settings, ...args], { cwd, env, stdio: 'ignore' });
-  }
-  writeFileSync(join(cwd, '0/0.js'), 'changed');
-  return cwd;
-}
 
 /** The probe itself takes a few milliseconds, which are counted against refute. */
 async function timeProof(sandbox: Sandbox): Promise<number> {
@@ -49,10 +25,9 @@ async function timeProof(sandbox: Sandbox): Promise<number> {
 }
 
 export async function measureSandbox(): Promise<Ratio[]> {
-  const { root, writeFiles } = await readChange(
-    { kind: 'base', base: 'main' },
-    { cwd: largeRepository(), env },
-  );
+  const cwd = largeRepository('proved');
+  writeFileSync(join(cwd, '0/0.js'), 'changed');
+  const { root, writeFiles } = await readChange({ kind: 'base', base: 'main' }, { cwd, env });
   const proofs: number[] = [];
   const start = performance.now();
   await withSandbox({ root, writeFiles, env }, async (sandbox) => {

@@ -28,8 +28,7 @@ function verdictOn(prompt: string): string {
   });
 }
 
-function answer(body: string, response: ServerResponse): void {
-  const content = verdictOn(body);
+function answer(body: string, content: string, response: ServerResponse): void {
   const usage = { prompt_tokens: Math.ceil(body.length / 4), completion_tokens: 50 };
   if (!body.includes('"stream":true')) {
     const reply = { choices: [{ message: { content }, finish_reason: 'stop' }], usage };
@@ -49,6 +48,7 @@ function answer(body: string, response: ServerResponse): void {
 export async function withScriptedModel<R>(
   replyMs: number,
   work: (model: ScriptedModel) => Promise<R>,
+  script: (body: string) => string = verdictOn,
 ): Promise<R> {
   const bodies: string[] = [];
   const arrivals: number[] = [];
@@ -56,8 +56,8 @@ export async function withScriptedModel<R>(
     arrivals.push(performance.now());
     const body = await text(request);
     bodies.push(body);
-    if (replyMs > 0) setTimeout(answer, replyMs, body, response);
-    else answer(body, response);
+    if (replyMs > 0) setTimeout(answer, replyMs, body, script(body), response);
+    else answer(body, script(body), response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;

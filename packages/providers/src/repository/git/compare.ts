@@ -3,7 +3,7 @@ import { diskTree } from './disk-tree.js';
 import type { FileTree } from './file-tree.js';
 import { findSubmodule, type Repository } from './find-repository.js';
 import { diffStored, diffWorkingTree } from './git-diff.js';
-import { listEntries, SUBMODULE_MODE } from './list-entries.js';
+import { listSubmodules } from './list-entries.js';
 import { revealText, type Sides } from './reveal-text.js';
 import { findCommit } from './revisions.js';
 import { storedTree } from './stored-tree.js';
@@ -50,8 +50,8 @@ async function enterSubmodules(
   // An edit on disk moves no commit, so there each submodule must be asked.
   if (tip !== 'disk' && moves.size === 0) return files;
   let result = files;
-  for (const [path, { mode, id }] of await listEntries(base, repository.git)) {
-    const submodule = mode === SUBMODULE_MODE && (await findSubmodule(repository, path));
+  for (const [path, id] of await listSubmodules(base, repository.git)) {
+    const submodule = await findSubmodule(repository, path);
     if (!submodule || !(await findCommit(id, submodule.git))) continue;
     const moved = moves.get(path);
     const commit = moved && (await findCommit(moved, submodule.git));

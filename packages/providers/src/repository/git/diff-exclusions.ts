@@ -63,11 +63,14 @@ async function markedFiles(files: DiffFile[], git: GitOptions, base?: string): P
   return marked;
 }
 
-/** `check-attr --source` needs git 2.40; an index that holds the commit does the same. */
+/** `check-attr --source` needs git 2.40; an index that holds the commit's attributes files does the same. */
 function readReasons(paths: string[], commit: string, user: GitOptions): Promise<Map<string, Reason>> {
   return withScratchDir(async (scratch) => {
     const git = { ...user, env: { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' } };
-    await runGit([...WHOLE_INDEX, 'read-tree', commit], git);
+    const listed = await runGit(['ls-tree', '-r', '-z', '--full-tree', commit], git);
+    const entries = listed.split('\0').filter((entry) => entry.endsWith('.gitattributes'));
+    const input = entries.map((entry) => `${entry}\0`).join('');
+    if (input) await runGit([...WHOLE_INDEX, 'update-index', '-z', '--index-info'], { ...git, input });
     const check = ['check-attr', '--cached', 'linguist-vendored', 'linguist-generated'];
     const reasons = new Map<string, Reason>();
     for (const { path, name, value } of await readAttributes(

@@ -14,6 +14,7 @@ import { type Content, type FileTree, readEach } from './file-tree.js';
 import { findRepository, type Repository, type RepositoryOptions } from './find-repository.js';
 import { locate, refusal, SECRET, within } from './locate.js';
 import { findCommit } from './revisions.js';
+import { withSearchCache } from './search-cache.js';
 import { isPrivateKey } from './secret-path.js';
 import { looksBinary, sourceText } from './source-text.js';
 import { storedTree } from './stored-tree.js';
@@ -51,7 +52,9 @@ export async function openWorkspace(
 export async function openCommit(ref: string, options: WorkspaceOptions): Promise<Workspace | undefined> {
   const repository = await findRepository(options);
   const commit = repository && (await findCommit(ref, repository.git));
-  return commit ? new TreeWorkspace(repository, () => storedTree(repository, commit), options) : undefined;
+  return commit
+    ? new TreeWorkspace(repository, () => storedTree(repository, commit).then(withSearchCache), options)
+    : undefined;
 }
 
 /** Serves a tree to a model: only text, and nothing secret. */

@@ -10,12 +10,27 @@ export interface Entry {
 }
 
 /** The entries of a commit or a tree, or of the index when there is none. */
-export async function listEntries(tree: string | undefined, git: GitOptions): Promise<Map<string, Entry>> {
-  const args = tree ? ['ls-tree', '-r', '-z', '--full-tree', tree] : ['ls-files', '--stage', '-z'];
+export function listEntries(tree: string | undefined, git: GitOptions): Promise<Map<string, Entry>> {
+  return readEntries(
+    tree ? ['ls-tree', '-r', '-z', '--full-tree', tree] : ['ls-files', '--stage', '-z'],
+    git,
+  );
+}
+
+/** The commit of each submodule in a commit or a tree. */
+export async function listSubmodules(
+  tree: string,
+  git: GitOptions,
+): Promise<[path: string, commit: string][]> {
+  const folders = await readEntries(['ls-tree', '-r', '-d', '-z', '--full-tree', tree], git);
+  return [...folders].filter(([, { mode }]) => mode === SUBMODULE_MODE).map(([path, { id }]) => [path, id]);
+}
+
+async function readEntries(args: string[], git: GitOptions): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
   // "100644 blob 8ab686e\tsrc/a.ts" in a tree, and "100644 8ab686e 0\tsrc/a.ts" in the index.
   for (const [, mode = '', id = '', path = ''] of (await runGit(args, git)).matchAll(
-    /(\d+) (?:blob |commit )?(\w+)[ \d]*\t([^\0]+)\0/g,
+    /(\d+) (?:blob |commit |tree )?(\w+)[ \d]*\t([^\0]+)\0/g,
   )) {
     entries.set(path, { mode, id });
   }

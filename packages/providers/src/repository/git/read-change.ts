@@ -12,6 +12,7 @@ import { resolveChange } from './resolve-change.js';
 import type { Sides } from './reveal-text.js';
 import { findCommit } from './revisions.js';
 import { screenChange } from './screen-change.js';
+import { withSearchCache } from './search-cache.js';
 import { storedTree } from './stored-tree.js';
 import { writeTree } from './write-tree.js';
 
@@ -75,7 +76,7 @@ function accessTo(
   return {
     root: repository.root,
     gitDir: repository.gitDir,
-    workspace: new TreeWorkspace(repository, sides.after),
+    workspace: new TreeWorkspace(repository, () => sides.after().then(withSearchCache)),
     writeFiles: async (side, dir) => writeTree(await sides[side](), dir),
   };
 }

@@ -73,7 +73,7 @@ async function readBlobs(
   const input = entries.map((entry) => `${entry?.id ?? '0'}\n`).join('');
   let output: Buffer;
   try {
-    output = await runGitBytes(['cat-file', '--batch'], { ...git, input });
+    output = await runGitBytes(['cat-file', '--batch', '--buffer'], { ...git, input });
   } catch (error) {
     // Together they are more than a program may write.
     if (!(error instanceof RefuteError && error.code === 'reply')) throw error;
