@@ -1,3 +1,4 @@
+import { findNamedSecrets } from './find-named-secrets.js';
 import type { Range } from './mask.js';
 
 /** What secretlint's rules miss. The last group of each is the secret. */
@@ -9,6 +10,7 @@ const PATTERNS = [
   /\b(?:Bearer|Basic) (?=[\w+/.=-]{0,40}\d)([\w+/.=-]{20,})/dg,
   // The password in an address, unless it is a variable or a placeholder.
   /:\/\/[^\s:/@"'`]{0,100}:(?![$%<{*]|pass(?:word)?@)([^\s/@"'`(){}]{3,200})@/dg,
+  /\bcurl [^\n]{0,200}?(?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?![$%<{*[]|pass(?:word)?\b)([^\s"'`]{6,200})/dg,
   // A line of a private key, whose first line may be above the hunk.
   /^(?: {0,8}\d+[:|\t ])? ?[-+]?[ \t]{0,40}["']?(?=(?:[^A-Z\n]{0,40}[A-Z]){10})(?=[^\d\n]{0,76}\d)(?=[^a-z\n]{0,76}[a-z])([A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})(?:\\n)?["']?[ ,+\\]{0,3}$/dgm,
 ];
@@ -19,13 +21,6 @@ const BETWEEN =
   /(?:\\+[nr]|(?<=\n {0,8})\d+[:|\t ]|[A-Z][\w-]{2,12}: [^\n\\]{1,80}|\/\/ |-(?!----END)|[\s"'`,+#*>\\]){0,300}/y;
 const KEY_LINE = /[\w+/=]{16,}(?![\w(.])|[\w+/=]+(?=(?:\\+[nr]|[\s\d"'`,+#*>:|\\-]){0,80}-----END)/y;
 
-/** `db_password = "…"`, `"apiKey": "…"` and `TOKEN=…`. */
-const ASSIGNMENT =
-  /(pass(?:word|wd|phrase)|[_.-]pass|pwd|secret|token|(?:api|access|account|secret|private|signing|encryption|master|app)[_-]?key(?:[_-]base)?|key-data|["_]auth)(?:\\?["'])?\]?(?:: ?str(?:ing)?)?([ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})(?:\\?["']([^\s"'`\\]{6,4096})\\?["']|([^\s"'`\\,;()[\]{}<>]{8,8192})(?=[ \t]{0,40}(?:$|#)))/dgim;
-const REFERENCE = /^[$%<{@:!*&~]|^\.{0,2}\/[a-z]+[/.]|\$[({]|\{\{|#\{|:\/\/|^[a-z_]\w*(?:\??\.[a-z_]\w*)+$/i;
-const PLACEHOLDER =
-  /pass|secret|token|key|your|example|change|xxx|\*\*\*|placeholder|dummy|redacted|required|undefined/i;
-
 export function findSecrets(text: string): Range[] {
   const ranges: Range[] = [];
   for (const pattern of PATTERNS) {
@@ -34,11 +29,7 @@ export function findSecrets(text: string): Range[] {
   for (const header of text.matchAll(KEY_HEADER)) {
     for (const range of keyLines(text, header.index + header[0].length)) ranges.push(range);
   }
-  for (const match of text.matchAll(ASSIGNMENT)) {
-    const range = match.indices?.[3] ?? match.indices?.[4];
-    if (range && isLiteralSecret(match)) ranges.push(range);
-  }
-  return ranges;
+  return ranges.concat(findNamedSecrets(text));
 }
 
 /** Stops at the first thing that is no line of a key, so that code which only mentions a header stays whole. */
@@ -50,19 +41,4 @@ function* keyLines(text: string, start: number): Generator<Range> {
     yield [BETWEEN.lastIndex, KEY_LINE.lastIndex];
     BETWEEN.lastIndex = KEY_LINE.lastIndex;
   }
-}
-
-/** Masked code cannot be reviewed, so a value must look like a secret, and not like a name, a type or a word. */
-function isLiteralSecret([, name = '', operator, quoted, bare = '']: RegExpMatchArray): boolean {
-  const value = quoted ?? bare;
-  if (REFERENCE.test(value)) return false;
-  const isPassword = /pass|pwd|secret/i.test(name);
-  const numbers = value.match(/\d+/g)?.length ?? 0;
-  const isVariable = operator === '=' && name === name.toUpperCase();
-  if (quoted || isVariable || !/^\w+$/.test(value)) {
-    if (numbers > 0) return isPassword || value.length >= 12;
-    return !PLACEHOLDER.test(value) && (isPassword ? /[^a-z_-]/.test(value) : value.length >= 24);
-  }
-  // With no quotes it may be an identifier, such as `Uint8Array` or `password2`.
-  return numbers >= 2 || (isPassword && /\d$/.test(value) && !PLACEHOLDER.test(value));
 }
