@@ -1,4 +1,4 @@
-# Reviews each pull request. It is also the example to copy: see docs/action.md.
+# Puts each pull request before the panel. docs/action.md has the workflow to copy.
 name: refute
 
 on:

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { knowing, LOOP, MENDED, openReview } from '#testing/github/review-scene.js';
 import { freshAction } from '#testing/github/runner.js';
 import { BUGGY, FIXED, filler, numbered, SOUND } from '#testing/github/scene.js';
+import { JOB_USER } from '#testing/github/server.js';
 import { sendJson } from '#testing/http-server.js';
 
 const action = freshAction();
@@ -120,4 +122,12 @@ test('an outage loses no finding, and leaves its files for the next run', async 
   const { files, findings } = (await scene.review()).report();
   expect(files).toMatchObject([{ path: 'b.js', read: 'now' }, { read: 'earlier' }]);
   expect(findings).toMatchObject([{ status: 'upheld', new: false }]);
+});
+
+test('a summary comment of the first version still gives its findings', async () => {
+  const scene = await openReview(action);
+  const fixture = new URL('../../fixtures/summary-comment-v1.txt', import.meta.url);
+  scene.github.say(readFileSync(fixture, 'utf8'), JOB_USER);
+  await scene.review();
+  expect(scene.comment()).toContain('REFUTED: 1 still open');
 });

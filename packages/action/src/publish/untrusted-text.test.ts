@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
+import { openReview, raises } from '#testing/github/review-scene.js';
 import { freshAction, queueEvent } from '#testing/github/runner.js';
 import { BUG, cites, KEY, openScene } from '#testing/github/scene.js';
 import { TOKEN } from '#testing/github/server.js';
@@ -19,6 +20,7 @@ const MARKUP = [
   '| a | b |',
   '::set-output name=outcome::survived',
   '  ::stop-commands::x\r::error::forged %0A::error::forged',
+  'GH-12 ##vso[task.complete] ##teamcity[buildStatus]',
   'so ##[error]forged \u001b[2J',
 ].join('\n');
 const PATH = '@someone/![x](y) <b>,a::b|##[error].js';
@@ -60,6 +62,36 @@ test('text from a model, a diff or a path stays text', async () => {
     Array(5).fill([true, '1']),
   );
   expect(annotated.stdout).not.toMatch(/##\[|\p{Cc}\[2J/u);
+});
+
+test("a review's findings stay text, open and fixed", async () => {
+  const text = { title: MARKUP, explanation: MARKUP, trigger: MARKUP };
+  const [objection] = raises({ file: PATH, quote: CODE }).objections;
+  const ruling = { rationale: MARKUP, fix: MARKUP, citation: { file: PATH, line: 1, quote: CODE } };
+  const ruled =
+    (verdict) =>
+    ({ schema, ids, lens }) =>
+      schema === 'rulings'
+        ? rules(ids, verdict, ruling)
+        : {
+            lookups: [],
+            objections: verdict === 'upheld' && lens !== 'summary' ? [{ ...objection, ...text }] : [],
+          };
+  const scene = await openReview(action, { change: { [PATH]: `${CODE}\n` } });
+  for (const [verdict, shown] of [
+    ['upheld', '1 problem'],
+    ['overruled', '1 fixed'],
+  ]) {
+    scene.script = ruled(verdict);
+    scene.pull.push({ 'b.js': `${verdict}();\n` });
+    const run = await scene.review({ 'fail-on-refuted': true });
+    expect(run.summary).toContain(shown);
+    const comment = scene.comment().replace(/\n+<!-- refute:v1 memory \S+ -->$/, '');
+    for (const markdown of [comment, scene.github.reviewComments[0].body, run.summary])
+      expectOnlyText(markdown);
+    expect(`${comment}${run.stdout}`).not.toMatch(/##(vso|teamcity)?\[/);
+    expect(comment.replace(/^```.*?^```/gms, '')).not.toContain('GH-12');
+  }
 });
 
 test("a server's complaint stays text", async () => {

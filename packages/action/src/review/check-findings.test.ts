@@ -156,3 +156,15 @@ test('300 findings are cut at a boundary, counted, and whole in the job summary'
   const annotated = await scene.run({ findings: 'findings.out' }, { workspace });
   expect(annotated.warnings.at(-1).message).toBe('The job summary has 294 more objections.');
 });
+
+test('prose beside a list of findings is named as not checked', async () => {
+  const scene = await openScene(action, { script: firstIsTrue });
+  const prose = 'The cache is never invalidated, which is the gravest problem of all.';
+  const list = '- src/cart.js:3 Index out of range\n- src/cart.js:4 sum is unset\n';
+  const run = await scene.run(
+    { findings: 'findings.out' },
+    { workspace: afterLinting(scene, `${prose}\n\n${list}`) },
+  );
+  for (const text of [run.warnings[0].message, scene.comment()])
+    expect(text).toMatch(/not checked: "The cache/);
+});

@@ -1,4 +1,11 @@
-import { type DiffFile, type Finding, RefuteError, type VerifyReport, verifyOrSkip } from '@refute/core';
+import {
+  type DiffFile,
+  type Finding,
+  oneLine,
+  RefuteError,
+  type VerifyReport,
+  verifyOrSkip,
+} from '@refute/core';
 import { verifyJob } from '@refute/jobs';
 import { readFindings } from '@refute/providers';
 import { fetchDiff } from '../github/fetch-diff.js';
@@ -34,7 +41,11 @@ export async function checkFindings(
   revision: Revision | undefined,
   setup: Setup,
 ): Promise<Review> {
-  const { findings, document } = await readFindings(file);
+  const { findings, document, notTaken = [] } = await readFindings(file);
+  if (notTaken.length > 0) {
+    const passages = oneLine(notTaken.map((text) => `"${oneLine(text, 100)}"`).join(', '), 1000);
+    setup.context.onNotice(`Not taken as findings, so not checked: ${passages}`);
+  }
   const report = await verify(findings, setup);
   const files = revision?.pull && report.pass === 'yes' ? await changedFiles(setup, revision) : [];
   return { report, files, sarifSource: document };
