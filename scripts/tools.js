@@ -6,6 +6,15 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+const TOOL_SETTINGS = {
+  TURBO_TELEMETRY_DISABLED: '1',
+  npm_config_update_notifier: 'false',
+  // npm hands its own flags down to `prepare`, and under these npx cannot fetch pnpm.
+  npm_config_global: 'false',
+  npm_config_location: 'user',
+  npm_config_dry_run: 'false',
+};
+
 /** @type {(path: string) => string} */
 const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : '');
 
@@ -23,7 +32,7 @@ export function runTool([program = '', ...args], stdio) {
     return runTool(['npx', '-y', '--prefer-offline', packageManager, ...args], stdio);
   }
   const PATH = join(root, 'node_modules', '.bin') + delimiter + process.env.PATH;
-  const env = { ...process.env, PATH, TURBO_TELEMETRY_DISABLED: '1', npm_config_update_notifier: 'false' };
+  const env = { ...process.env, ...TOOL_SETTINGS, PATH };
   const shell = process.platform === 'win32';
   const { status, error } = spawnSync(program, args, { cwd: root, env, stdio, shell });
   if (error) console.error(`Cannot run ${program}: ${error.message}`);

@@ -55,10 +55,11 @@ const PLACES = {
 };
 
 it.each([
+  // First, while npx has no pnpm yet.
+  ['a git URL', 'globally', gitUrl],
   ['a tarball', 'into an empty folder', tarball],
   ['a tarball', 'globally', tarball],
   ['a git URL', 'into an empty folder', gitUrl],
-  ['a git URL', 'globally', gitUrl],
 ])('installs from %s %s, and runs', async (_, place, source) => {
   const { flags, bin, modules } = PLACES[place];
   const prefix = scratchDir();
@@ -76,9 +77,16 @@ it.each([
   const [refute, refuteEval] = ['refute', 'refute-eval'].map((name) => join(prefix, bin, name));
   expect(realpathSync(refute)).toContain(installed);
 
-  const { env, calls } = await modelServer(() => holds());
+  const { env, calls } = await modelServer(({ schema }) =>
+    schema === 'objections' ? { lookups: [], objections: [] } : holds(),
+  );
   const claim = await runNode(refute, [CLAIM, '--json'], { env });
   expect(claim.json().outcome, claim.stderr).toBe('survived');
+
+  const repo = gitRepo({ 'price.js': 'export const price = 900;\n' });
+  repo.write({ 'price.js': 'export const price = 1000;\n' });
+  const review = await runNode(refute, ['review', '--json'], { env, cwd: repo.dir });
+  expect(review.json(), review.stderr).toMatchObject({ command: 'review', outcome: 'survived' });
 
   let screen = '';
   const onOutput = (text) => {
