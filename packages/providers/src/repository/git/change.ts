@@ -41,6 +41,9 @@ export interface Change {
   branch?: string;
   /** The name of what the branch is compared with. */
   base?: string;
-  /** Writes one side's files, unmasked and less the secret ones, into an empty folder. Set when `workspace` is. */
-  writeFiles?: (side: 'before' | 'after', dir: string) => Promise<void>;
+  /**
+   * Writes one side's files, unmasked and less the secret ones, into an empty folder: all, or one part of them.
+   * Set when `workspace` is.
+   */
+  writeFiles?: (side: 'before' | 'after', dir: string, part?: 'changed' | 'unchanged') => Promise<void>;
 }

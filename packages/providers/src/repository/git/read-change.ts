@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type DiffFile, parseDiff } from '@refute/core';
 import { reverseFile } from './apply-hunks.js';
 import type { Change, ChangeSpec, DiffSpec } from './change.js';
@@ -33,7 +34,7 @@ export async function readChange(spec: ChangeSpec, options: ChangeOptions): Prom
   );
   const exclude = await diffExclusions(files, { ...options, cwd: trusted && options.cwd, base: trusted });
   const change = { files: await screenChange(files, sides, options), exclude, title, branch, base };
-  return repository ? { ...change, ...accessTo(repository, sides) } : change;
+  return repository ? { ...change, ...accessTo(repository, sides, files) } : change;
 }
 
 async function readDiff(
@@ -51,7 +52,7 @@ async function readDiff(
   const base = sides && spec.base ? await findCommit(spec.base, repository.git) : undefined;
   const exclude = await diffExclusions(files, { ...options, cwd: sides && options.cwd, base });
   const change = { files: await screenChange(files, sides, options), exclude, title: 'the diff' };
-  return sides ? { ...change, ...accessTo(repository, sides) } : change;
+  return sides ? { ...change, ...accessTo(repository, sides, files) } : change;
 }
 
 async function sidesOfDiff(
@@ -72,11 +73,17 @@ async function sidesOfDiff(
 function accessTo(
   repository: Repository,
   sides: Sides,
+  files: readonly DiffFile[],
 ): Pick<Change, 'root' | 'gitDir' | 'workspace' | 'writeFiles'> {
+  const changed = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  // A submodule changes as a whole.
+  const isChanged = (path: string): boolean =>
+    changed.has(path) || (path.includes('/') && isChanged(posix.dirname(path)));
+  const parts = { changed: isChanged, unchanged: (path: string) => !isChanged(path) };
   return {
     root: repository.root,
     gitDir: repository.gitDir,
     workspace: new TreeWorkspace(repository, () => sides.after().then(withSearchCache)),
-    writeFiles: async (side, dir) => writeTree(await sides[side](), dir),
+    writeFiles: async (side, dir, part) => writeTree(await sides[side](), dir, part && parts[part]),
   };
 }

@@ -1,14 +1,19 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { LIMITS } from '@refute/core';
-import { type FileTree, readEach } from './file-tree.js';
+import { type FileTree, foldersOf, readEach } from './file-tree.js';
 import { isInside } from './read-attributes.js';
 import { isPrivateKey, isSecretPath } from './secret-path.js';
 
 /** Writes a tree's files into an empty folder, less those that are secret or cannot be read. */
-export async function writeTree(tree: FileTree, dir: string): Promise<void> {
+export async function writeTree(
+  tree: FileTree,
+  dir: string,
+  isWanted: (path: string) => boolean = () => true,
+): Promise<void> {
+  const wanted = [...tree.files].filter(isWanted);
   const folders = new Set<string>();
-  for (const folder of tree.folders.keys()) {
+  for (const folder of foldersOf(wanted).keys()) {
     // On disk, a folder may have been swapped for a link that leads anywhere.
     const source = join(tree.root, folder);
     if ((folder && !isInside(folder)) || tree.realPath(source) !== source) continue;
@@ -18,7 +23,7 @@ export async function writeTree(tree: FileTree, dir: string): Promise<void> {
   const isServed = (path: string): boolean =>
     folders.has(posix.dirname(path)) && isInside(path) && !isSecretPath(path) && !tree.folders.has(path);
   const links: [string, Buffer][] = [];
-  for await (const [path, content] of readEach(tree, [...tree.files].filter(isServed), LIMITS.inputBytes)) {
+  for await (const [path, content] of readEach(tree, wanted.filter(isServed), LIMITS.inputBytes)) {
     if ('problem' in content || isPrivateKey(content.bytes.toString('latin1', 0, 8000))) continue;
     const target = join(dir, path);
     if (content.mode === 'link') links.push([target, content.bytes]);

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { oneLine, RefuteError } from '@refute/core';
 import { MAX_OBSERVED_BYTES } from './limits.js';
-import { ADDITIONS, BUILD_CACHE, HOME, type Layout, mountArguments, TREE } from './mount-arguments.js';
+import { ADDITIONS, BUILD_CACHE, HOME, LAYERS, type Layout, mountArguments } from './mount-arguments.js';
 import { runLimited } from './run-limited.js';
 import type { Runner } from './runner.js';
 import { watchUsage } from './watch-usage.js';
@@ -18,7 +18,7 @@ const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 const SCRIPT = `
 ulimit -c 0
 tools() { PATH=${SYSTEM_PATH} "$@"; }
-if [ -d ${TREE} ]; then tools cp -RPp ${TREE}/. . || exit; fi
+for layer in ${LAYERS}/*; do [ ! -d "$layer" ] || tools cp -RPp "$layer/." . || exit; done
 tools cp -R ${ADDITIONS}/. . || exit
 printf '${STARTED}' >&2
 exec 3>&2 2>&1

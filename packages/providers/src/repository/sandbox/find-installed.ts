@@ -67,7 +67,11 @@ export async function findInstalled({
     isVirtualEnvironment,
   );
   const pythons = environments.map((folder) => virtualEnvironment(folder, env));
-  const toolchains = [...pythons.slice(0, 1), ...found];
+  // A virtual environment comes first on PATH, so the machine's own Python is not the one that runs.
+  const toolchains = [
+    ...pythons.slice(0, 1),
+    ...found.filter(({ name }) => !(pythons[0] && name.startsWith('python'))),
+  ];
 
   const needed = [...pythons, ...found].flatMap((toolchain) => toolchain.mounts);
   const all = outermost([...folders, ...needed, ...extra].filter((path) => !isWithin(root, path)));

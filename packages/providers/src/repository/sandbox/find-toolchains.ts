@@ -44,15 +44,26 @@ async function findPython(ask: Ask, env: Environment): Promise<Toolchain | undef
   return { name: `python3 ${version}`, bin: dirname(program), mounts };
 }
 
+/** What is in the build cache is of no use under other values of these. */
+const GO_BUILD_SETTINGS = [
+  'CGO_ENABLED',
+  'CGO_CFLAGS',
+  'CGO_CPPFLAGS',
+  'CGO_CXXFLAGS',
+  'CGO_LDFLAGS',
+  'GOEXPERIMENT',
+];
+
 async function findGo(ask: Ask): Promise<Toolchain | undefined> {
-  const names = ['GOROOT', 'GOVERSION', 'GOMODCACHE', 'GOCACHE'];
-  const [root, version, modules = '', cache = ''] = await ask('go', ['env', ...names]);
+  const names = ['GOROOT', 'GOVERSION', 'GOMODCACHE', 'GOCACHE', ...GO_BUILD_SETTINGS];
+  const [root, version, modules = '', cache = '', ...settings] = await ask('go', ['env', ...names]);
   if (!root) return undefined;
   return {
     name: `go ${version}`,
     bin: join(root, 'bin'),
     mounts: [root, modules].filter(existsSync),
     variables: {
+      ...Object.fromEntries(GO_BUILD_SETTINGS.map((name, at) => [name, settings[at]])),
       GOROOT: root,
       GOMODCACHE: modules,
       GOPROXY: 'off',

@@ -8,7 +8,7 @@ import { isSystemFolder, readOnly, systemArguments, WITH_OVERLAYS } from './syst
 /** Places inside the sandbox. */
 export const HOME = '/tmp/home';
 export const ADDITIONS = '/refute/additions';
-export const TREE = '/refute/tree';
+export const LAYERS = '/refute/layers';
 export const BUILD_CACHE = '/refute/build-cache';
 
 export interface Layout extends Installed {
@@ -22,9 +22,8 @@ export interface Layout extends Installed {
 /** npm keeps its machine-wide settings, and so perhaps a token, in one of these. */
 const SETTINGS_AMONG_PROGRAMS = ['/usr/etc', '/usr/local/etc'];
 
-const overlay = (source: string, place: string): string[] => [
-  '--overlay-src',
-  source,
+const overlay = (sources: readonly string[], place: string): string[] => [
+  ...sources.flatMap((source) => ['--overlay-src', source]),
   '--tmp-overlay',
   place,
 ];
@@ -46,19 +45,21 @@ export function mountArguments(layout: Layout, plan: RunPlan): { args: string[];
   );
   const isVisible = (path: string): boolean =>
     isSystemFolder(path) && !hidden.some((folder) => isWithin(path, folder));
-  const copy = hasOverlays ? overlay(plan.tree, root) : ['--ro-bind', plan.tree, TREE, '--tmpfs', root];
+  const copy = hasOverlays
+    ? overlay(plan.layers, root)
+    : [...plan.layers.flatMap((layer, at) => ['--ro-bind', layer, `${LAYERS}/${at}`]), '--tmpfs', root];
   const cache =
-    buildCache && hasOverlays ? overlay(buildCache, BUILD_CACHE) : ['--symlink', HOME, BUILD_CACHE];
+    buildCache && hasOverlays ? overlay([buildCache], BUILD_CACHE) : ['--symlink', HOME, BUILD_CACHE];
 
   // A mount must not cover files of the copy, nor follow one of its links.
-  const inside = layout.inside.filter((path) => entryAt(plan.tree, path) === 'absent');
+  const inside = layout.inside.filter((path) => entryAt(plan.layers, path) === 'absent');
   const dependencies = inside.flatMap((path) => {
     const mount = join(root, path);
     const scratch = viteFolder(mount, hasOverlays);
     if (!scratch) return readOnly(mount);
     writable.push(scratch);
     return [
-      ...(hasOverlays ? overlay(mount, mount) : readOnly(mount)),
+      ...(hasOverlays ? overlay([mount], mount) : readOnly(mount)),
       '--tmpfs',
       scratch,
       '--remount-ro',

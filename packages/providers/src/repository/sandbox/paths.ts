@@ -5,8 +5,13 @@ import { join, sep } from 'node:path';
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/** What a tree has at a relative path, with no link followed: `blocked` if a link or a file is on the way. */
-export function entryAt(tree: string, path: string): Stats | 'absent' | 'blocked' {
+type Entry = Stats | 'absent' | 'blocked';
+
+/** What layers have at a relative path, with no link followed: `blocked` if a link or a file is on the way. */
+export const entryAt = (layers: readonly string[], path: string): Entry =>
+  layers.map((layer) => entryIn(layer, path)).find((entry) => entry !== 'absent') ?? 'absent';
+
+function entryIn(tree: string, path: string): Entry {
   let place = tree;
   let stats = lstatSync(tree);
   for (const name of path.split(/[\\/]/)) {

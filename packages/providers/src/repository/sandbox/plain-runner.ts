@@ -29,8 +29,8 @@ export function plainRunner(installed: Installed, userEnv: Environment): Runner 
         join(scratch, 'observed'),
       ];
       await mkdir(temporary);
-      await cp(plan.tree, copy, WHOLE);
-      for (const path of installed.inside.filter((each) => entryAt(plan.tree, each) === 'absent')) {
+      for (const layer of plan.layers) await cp(layer, copy, WHOLE);
+      for (const path of installed.inside.filter((each) => entryAt(plan.layers, each) === 'absent')) {
         await cp(await realpath(join(root, path)), join(copy, path), WHOLE);
         await redirectInstalls(join(copy, path), root, copy);
       }

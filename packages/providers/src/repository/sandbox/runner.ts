@@ -3,8 +3,8 @@ import type { ProbeLimits } from './limits.js';
 
 /** One run of a probe. */
 export interface RunPlan {
-  /** A folder with one side's files. It serves many runs, so it is never written to. */
-  tree: string;
+  /** Folders that together hold one side's files. They serve many runs, so they are never written to. */
+  layers: readonly string[];
   /** A folder with what goes on top of those: the probe, and perhaps a fixed file. */
   additions: string;
   command: string;

@@ -68,6 +68,19 @@ describe.each([
     });
   });
 
+  it('gives each side its own files, through additions, removals, renames and changes of kind', async () => {
+    const repo = gitRepo({ 'src/same': 's', 'src/old': 'moved\n', 'gone/a': 'a', swap: 'file' });
+    repo.git('mv', 'src/old', 'src/renamed');
+    repo.git('rm', '-qr', 'gone', 'swap');
+    repo.write({ 'added/b': 'b', 'swap/c': 'c' });
+    const probe = { path: '.probe', content: '', command: 'echo * */* > "$REFUTE_OBSERVED"' };
+    const both = async (run) => [(await run(probe)).observed, (await run(probe, BEFORE)).observed];
+    expect(await inSandbox(repo, both)).toEqual([
+      'added src swap added/b src/renamed src/same swap/c\n',
+      'gone src swap gone/a src/old src/same\n',
+    ]);
+  });
+
   it("reaches no server of the test's", async () => {
     const requests = [];
     const { url } = await httpServer((request, response) => response.end(String(requests.push(request.url))));

@@ -67,8 +67,8 @@ export async function withSandbox<T>(
 ): Promise<T> {
   const { env, writeFiles } = options;
   const bubblewrap = options.unsafe ? undefined : await findBubblewrap(env, options.signal);
-  const writeChange = writeFiles
-    ? (dir: string) => writeFiles('after', dir)
+  const writeShared = writeFiles
+    ? (dir: string) => writeFiles('after', dir, 'unchanged')
     : await workingTreeWriter(options);
   const installed = await findInstalled({ ...options, root: options.root && (await realpath(options.root)) });
   const limits = { ...defaultLimits(), ...options.limits };
@@ -86,23 +86,27 @@ export async function withSandbox<T>(
     const runner = bubblewrap ? bubblewrapRunner(bubblewrap.program, layout) : plainRunner(installed, env);
     // A probe can see the name of its folder, which must not tell the side.
     const newFolder = (): Promise<string> => mkdtemp(join(scratch, 'files-'));
-    const writeSide = async (write: (dir: string) => Promise<void>): Promise<string> => {
+    const writeLayer = async (write: (dir: string) => Promise<void>): Promise<string> => {
       const dir = await newFolder();
       await write(dir);
       return dir;
     };
     // Written once for all runs, while the models look for findings.
-    const change = writeSide(writeChange);
-    const before = writeFiles && writeSide((dir) => writeFiles('before', dir));
-    const written = Promise.allSettled([change, before]);
+    const shared = writeLayer(writeShared);
+    const [change, before] = (['after', 'before'] as const).map(
+      (side) => writeFiles && writeLayer((dir) => writeFiles(side, dir, 'changed')),
+    );
+    const written = Promise.allSettled([shared, change, before]);
 
     const run: Sandbox['run'] = async (probe, side, { signal } = {}) => {
-      const tree = await (side.kind === 'before' ? before : change);
-      if (!tree) throw new RefuteError('input', 'There is no code from before the change to run it on.');
+      if (side.kind === 'before' && !before)
+        throw new RefuteError('input', 'There is no code from before the change to run it on.');
+      const own = side.kind === 'before' ? before : change;
+      const layers = await Promise.all(own ? [shared, own] : [shared]);
       const additions = await newFolder();
-      await writeProbe(probe, { tree, additions, mounted: installed.inside });
-      if (side.kind === 'fix') await writeFixed(side.fix, tree, additions);
-      return trimmed(await runner({ tree, additions, command: probe.command, limits, signal }));
+      await writeProbe(probe, { layers, additions, mounted: installed.inside });
+      if (side.kind === 'fix') await writeFixed(side.fix, layers, additions);
+      return trimmed(await runner({ layers, additions, command: probe.command, limits, signal }));
     };
     const description = [...RULES, `A run may take ${limits.timeMs / 1000} s.`, installed.description].join(
       '\n',

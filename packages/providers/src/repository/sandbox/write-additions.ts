@@ -23,13 +23,17 @@ async function writeInto(folder: string, path: string, content: string): Promise
   await writeFile(join(folder, path), content);
 }
 
-/** Writes the probe's file into `additions`, if it is new to `tree` and lies in none of the `mounted` folders. */
+/** Writes the probe's file into `additions`, if it is new to `layers` and lies in none of the `mounted` folders. */
 export async function writeProbe(
   probe: Probe,
-  { tree, additions, mounted }: { tree: string; additions: string; mounted: readonly string[] },
+  {
+    layers,
+    additions,
+    mounted,
+  }: { layers: readonly string[]; additions: string; mounted: readonly string[] },
 ): Promise<void> {
   const path = pathInCopy(probe.path);
-  const entry = entryAt(tree, path);
+  const entry = entryAt(layers, path);
   if (entry === 'blocked') throw refusal(probe.path, 'lies behind a link or a file. Choose another path');
   if (entry !== 'absent') throw refusal(probe.path, 'exists already. A probe is a new file');
   if (mounted.some((folder) => `${path}/`.startsWith(`${folder}/`) || folder.startsWith(`${path}/`))) {
@@ -39,13 +43,19 @@ export async function writeProbe(
   await writeInto(additions, path, probe.content);
 }
 
-/** Writes into `additions` the file of `tree` that a fix changes, with the fix made. */
-export async function writeFixed(fix: SourceFix, tree: string, additions: string): Promise<void> {
+/** Writes into `additions` the file of `layers` that a fix changes, with the fix made. */
+export async function writeFixed(
+  fix: SourceFix,
+  layers: readonly string[],
+  additions: string,
+): Promise<void> {
   const path = pathInCopy(fix.file);
-  const entry = entryAt(tree, path);
-  if (typeof entry === 'string' || !entry.isFile())
-    throw refusal(fix.file, 'is not a file that can be fixed');
-  const bytes = await readFile(join(tree, path));
+  const layer = layers.find((each) => {
+    const entry = entryAt([each], path);
+    return typeof entry !== 'string' && entry.isFile();
+  });
+  if (!layer) throw refusal(fix.file, 'is not a file that can be fixed');
+  const bytes = await readFile(join(layer, path));
   const source = bytes.toString();
   if (!bytes.equals(Buffer.from(source))) throw refusal(fix.file, 'is not UTF-8, so it cannot be fixed');
   const mark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
