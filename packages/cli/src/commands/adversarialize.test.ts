@@ -270,6 +270,22 @@ describe("the user's work", () => {
     expect(shown.stdout).toMatch(code === 1 ? /^CHECK FAILS/ : /^UNFINISHED(?!.*no findings)/);
   });
 
+  test('is applied with its mode kept, after a check that leaves a read-only folder', async () => {
+    const { repo, run, tmp } = await setUp();
+    chmodSync(join(repo.dir, 'sum.js'), 0o600);
+    const result = await run(['--apply', '--check', 'mkdir -p cache/a; touch cache/a/f; chmod -R a-w cache']);
+    expect(result.code, result.stderr).toBe(0);
+    expect(read(repo.dir, 'sum.js')).toContain('a + b');
+    expect([statSync(join(repo.dir, 'sum.js')).mode & 0o777, readdirSync(tmp)]).toEqual([0o600, []]);
+  });
+
+  test('is not changed when the check outlasts --check-timeout', async () => {
+    const { repo, run } = await setUp();
+    const result = await run(['--apply', '--check', 'sleep 60', '--check-timeout', '0.2']);
+    expect(result.json().checks[0].output).toContain('did not finish in 0.2 s');
+    expect([result.code, read(repo.dir, 'sum.js')]).toEqual([1, SOURCE]);
+  });
+
   test('is kept when it changed during the run', async () => {
     const { repo, run } = await setUp({ adversary: () => repo.write({ 'sum.js': 'mine\n' }) ?? found() });
     const result = await run(['--apply']);
