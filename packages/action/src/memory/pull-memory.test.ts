@@ -57,10 +57,6 @@ test('a week on one pull request', { timeout: 180_000 }, async () => {
   const unrelated = await day('1 still open; 1 dismissed');
   for (const run of [fixed, unrelated])
     expect(run.report().usage.promptTokens / first.report().usage.promptTokens).toBeLessThanOrEqual(0.25);
-  console.log(
-    'SHARE',
-    [first, fixed, unrelated].map((run) => run.report().usage.promptTokens),
-  );
 
   pull.rebase({ 'README.md': 'A shop.\n' });
   expect((await day('1 still open; 1 dismissed')).calls).toEqual([]);
