@@ -56,3 +56,12 @@ it('decides by a saved calibration', async () => {
   // Three lenses object to this one, which is a majority.
   expect((await judge('8 plus 1 is 9.')).outcome).toBe('survived');
 });
+
+it('reports a saved run on commits', async () => {
+  const { cli } = await evalBench([]);
+  const { arms } = (await cli('report', repoPath('packages/eval/fixtures/format-2'), '--json')).json();
+  expect(arms.map(({ arm, recall, twins }) => [arm, recall.count, twins.sum])).toEqual([
+    ['agent', 0, 1],
+    ['review', 1, 0],
+  ]);
+});

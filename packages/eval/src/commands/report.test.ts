@@ -86,3 +86,14 @@ it('says what is wrong with a folder', async () => {
   writeFileSync(path('out/run.json'), '{"schemaVersion":2}');
   expect(await refusal('out')).toContain('not in run format 1');
 });
+
+it('compares two runs item by item, and starts no line of HTML with a workflow command', async () => {
+  const items = twinClaims(2).map((item) => ({ ...item, id: `${item.id}\n::error::x` }));
+  const { run, cli } = await evalBench(items);
+  await run('--arms', 'single');
+  await cli('run', 'items.jsonl', '--out', 'other', '--arms', 'panel');
+  expect((await cli('report', 'out', 'other')).stdout).toMatch(/other: panel vs out: single +\+50 /);
+  const { stdout } = await cli('report', 'out', '--format', 'html');
+  expect(stdout).toContain('error::x');
+  expect(stdout).not.toMatch(/^\s*::error/m);
+});

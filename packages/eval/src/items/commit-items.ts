@@ -8,9 +8,18 @@ const commitId = z
   .toLowerCase()
   .regex(/^[0-9a-f]{4,64}$/, "give a commit's id, in hex");
 
+const lineNumber = z.coerce
+  .number('give line numbers, counted from 1')
+  .int()
+  .min(1, 'give line numbers, counted from 1');
+
 /** A table's cell holds `12, 13` or `[12, 13]`. */
 const toLines = (value: unknown): unknown =>
-  typeof value === 'string' ? value.split(/[\s,;[\]]+/).flatMap((line) => (line ? Number(line) : [])) : value;
+  typeof value === 'string' || typeof value === 'number'
+    ? String(value)
+        .split(/[\s,;[\]]+/)
+        .filter(Boolean)
+    : value;
 
 /** A commit of a repository's history. An arm sees `repo` and `commit` alone. */
 export const commitItemSchema = z.object({
@@ -27,7 +36,7 @@ export const commitItemSchema = z.object({
   fix: commitId.optional(),
   file: z.string().min(1).optional(),
   /** Of `file` at `commit`. */
-  lines: z.preprocess(toLines, z.array(z.int().positive(), 'give a list of line numbers')).optional(),
+  lines: z.preprocess(toLines, z.array(lineNumber, 'give a list of line numbers')).optional(),
   bug: z.string().trim().optional(),
   /** The model that worded `bug`. */
   labelledBy: z.string().optional(),

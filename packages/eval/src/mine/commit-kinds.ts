@@ -32,3 +32,5 @@ export const isChore = (subject: string): boolean =>
   [CHORE_PREFIX, CHORE_WORDS, CHORE_FIX].some((pattern) => pattern.test(subject));
 
 export const isFix = (subject: string): boolean => FIX_WORDS.test(subject) && !isChore(subject);
+
+export const isRevert = (subject: string): boolean => /\brevert/i.test(subject);

@@ -57,9 +57,8 @@ export async function findRegressions(
     }),
   );
   const regressions = traced.flat().filter(({ commit }) => found.delete(commit.id));
-  const untouched = [...candidates.values()].filter(({ id, subject }) => !mended.has(id) && !isFix(subject));
   return {
     regressions: regressions.slice(0, limit),
-    quiet: new QuietCommits(clone, untouched, fixes, commits[0]?.time ?? 0),
+    quiet: new QuietCommits(clone, commits, ({ id }) => candidates.has(id) && !mended.has(id)),
   };
 }

@@ -1,5 +1,6 @@
 import type { Clone } from '../clones/clone.js';
 import { blame } from './blame.js';
+import { isFix, isRevert } from './commit-kinds.js';
 import type { Commit } from './read-history.js';
 
 const DAY = 24 * 3600;
@@ -11,23 +12,43 @@ const MIN_SHARE_KEPT = 0.9;
 const MAX_SIZE_RATIO = 3;
 /** Added to both sizes, so that 2 lines and 8 are alike. */
 const SIZE_SLACK = 10;
-const TRIES = 8;
+const TRIES = 4;
 
 const sizeRatio = (a: Commit, b: Commit): number =>
   (Math.max(a.size, b.size) + SIZE_SLACK) / (Math.min(a.size, b.size) + SIZE_SLACK);
 
-/** Finds controls: commits whose lines lasted, with no line of a later fix among them or next to them. */
+/** A file of a commit that a fix or a revert touched while the commit was watched, and the last that did. */
+interface RepairedFile {
+  path: string;
+  added: number;
+  repair: string;
+}
+
+/** Finds controls: commits with no later fix or revert among their lines or next to them. */
 export class QuietCommits {
   readonly #clone: Clone;
-  readonly #untried: Set<Commit>;
-  readonly #fixes: ReadonlySet<string>;
+  readonly #untried = new Map<Commit, RepairedFile[]>();
+  readonly #repairs = new Set<string>();
   readonly #now: number;
 
-  constructor(clone: Clone, candidates: readonly Commit[], fixes: readonly Commit[], now: number) {
+  /** `history` is newest first. */
+  constructor(clone: Clone, history: readonly Commit[], isCandidate: (commit: Commit) => boolean) {
     this.#clone = clone;
-    this.#untried = new Set(candidates.filter(({ files }) => files.some(({ added }) => added > 0)));
-    this.#fixes = new Set(fixes.map(({ id }) => id));
-    this.#now = now;
+    this.#now = history[0]?.time ?? 0;
+    const laterRepairs = new Map<string, Commit[]>();
+    for (const commit of history) {
+      const { id, subject, files, time } = commit;
+      if (isFix(subject) || isRevert(subject)) {
+        this.#repairs.add(id);
+        for (const { path } of files) laterRepairs.set(path, [...(laterRepairs.get(path) ?? []), commit]);
+      } else if (isCandidate(commit) && files.some(({ added }) => added > 0)) {
+        const repaired = files.flatMap((file) => {
+          const repair = laterRepairs.get(file.path)?.find((later) => later.time <= time + WATCHED);
+          return repair && file.added > 0 ? { ...file, repair: repair.id } : [];
+        });
+        this.#untried.set(commit, repaired);
+      }
+    }
   }
 
   /** A quiet commit of about this one's size. None is given twice. */
@@ -35,18 +56,21 @@ export class QuietCommits {
     for (let tries = 0; tries < TRIES; tries++) {
       const commit = this.#nearest(flawed);
       if (!commit) break;
+      const repaired = this.#untried.get(commit) ?? [];
       this.#untried.delete(commit);
-      if (await this.#isQuiet(commit)) return commit;
+      if (await this.#wasLeftAlone(commit, repaired)) return commit;
     }
     return undefined;
   }
 
+  /** Those with few repaired files come first: they are likelier to be sound, and each such file costs a blame. */
   #nearest(flawed: Commit): Commit | undefined {
     let nearest: Commit | undefined;
     let least = Infinity;
-    for (const commit of this.#untried) {
+    for (const [commit, repaired] of this.#untried) {
       const ratio = sizeRatio(commit, flawed);
-      const distance = ratio + (this.#now - commit.time < SETTLED ? MAX_SIZE_RATIO : 0);
+      const doubts = repaired.length + (this.#now - commit.time < SETTLED ? 2 : 0);
+      const distance = ratio + doubts * MAX_SIZE_RATIO;
       if (ratio > MAX_SIZE_RATIO || distance >= least) continue;
       nearest = commit;
       least = distance;
@@ -54,19 +78,14 @@ export class QuietCommits {
     return nearest;
   }
 
-  async #isQuiet({ id, time, files }: Commit): Promise<boolean> {
-    const last = ['rev-list', '-1', '--first-parent', `--min-age=${time + WATCHED}`, 'HEAD', '--'];
-    const end = (await this.#clone.git(last)).trim() || 'HEAD';
-    const added = files.reduce((sum, file) => sum + file.added, 0);
-    let lost = 0;
-    for (const file of files.filter((file) => file.added > 0)) {
-      const origins = await blame(this.#clone, file.path, [`${id}^..${end}`]);
+  async #wasLeftAlone({ id }: Commit, repaired: readonly RepairedFile[]): Promise<boolean> {
+    for (const { path, added, repair } of repaired) {
+      const origins = await blame(this.#clone, path, [`${id}^..${repair}`]);
       const own = [...origins].filter(([, { commit }]) => commit === id).map(([line]) => line);
+      if (own.length < added * MIN_SHARE_KEPT) return false;
       const neighbours = own.flatMap((line) => [origins.get(line - 1), origins.get(line + 1)]);
-      if (neighbours.some((origin) => origin && !origin.isOlder && this.#fixes.has(origin.commit)))
+      if (neighbours.some((origin) => origin && !origin.isOlder && this.#repairs.has(origin.commit)))
         return false;
-      lost += Math.max(0, file.added - own.length);
-      if (lost > added * (1 - MIN_SHARE_KEPT)) return false;
     }
     return true;
   }

@@ -22,7 +22,11 @@ export function formatDifference(difference: Estimate | null): string {
 
 export function formatNumber(value: number | null, digits = 0): string {
   return (
-    value?.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits }) ?? NONE
+    value?.toLocaleString('en-US', {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      signDisplay: 'negative',
+    }) ?? NONE
   );
 }
 
