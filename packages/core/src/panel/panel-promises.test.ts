@@ -108,7 +108,7 @@ describe('the report', () => {
       const client = scripted(({ lens, ids }) => (lens ? vote : rules(ids, 'upheld')));
       return renderReport(await runPanels(client, { targets: [CLAIM] }, { examine: true }), 'text');
     };
-    expect(await textOf(objects())).toMatch(/correctness +objects \(major, objection stands\)/);
+    expect(await textOf(objects())).toMatch(/correctness +objects \(major, stands\)/);
     expect(await textOf(holds())).toMatch(/^SURVIVED: 0\/5 refuters object\n/);
     expect(await textOf(holds({ abstain: true }))).toMatch(
       /^INCONCLUSIVE: 0\/5 refuters object, 5 abstained/,

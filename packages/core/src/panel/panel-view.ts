@@ -35,9 +35,9 @@ const TONES: Record<PanelReport['outcome'], Tone> = {
 };
 const STATUSES = { refuted: 'fail', survived: 'pass', inconclusive: 'no-verdict', skipped: 'pass' } as const;
 const RULINGS = {
-  upheld: 'objection stands',
-  overruled: 'objection ruled out',
-  unresolved: 'objection not settled',
+  upheld: 'stands',
+  overruled: 'ruled out',
+  unresolved: 'unsettled',
 };
 
 function describeVote({ status, severity, ruling }: Vote): string {
@@ -97,7 +97,7 @@ function voteDetails(vote: Vote): Block[] {
     ...field('objection', 'Objection', killShot),
     ...field('explanation', 'Reasoning', reasoning),
     ...citationBlocks('Cites', citation),
-    ...field('ruling', 'Examiner', ruling && `${RULINGS[ruling.verdict]}. ${ruling.rationale}`),
+    ...field('ruling', `Ruling (${ruling?.verdict})`, ruling?.rationale),
     ...citationBlocks('The examiner cites', ruling?.citation ?? null),
     ...field('error', 'Error', error, 'warning'),
   ];
