@@ -26,6 +26,6 @@ const MEANT_TO_BE_READ =
 
 /** Whether a path is, or lies in, one that usually holds credentials: at any depth and in any letter case. */
 export function isSecretPath(written: string): boolean {
-  const path = written.replaceAll('\\', '/');
+  const path = written.trimEnd().replaceAll('\\', '/');
   return IN_SECRET_FOLDER.test(path) || (SECRET_NAME.test(path) && !MEANT_TO_BE_READ.test(path));
 }

@@ -43,6 +43,11 @@ describe('no secret leaves', { timeout: 60_000 }, () => {
     expect(JSON.stringify(planDiff(diff))).not.toContain('LEAK');
   });
 
+  it('knows a secret file in a diff whose lines gained trailing spaces', async () => {
+    const diff = '--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-A=LEAK\n+A=LEAK2\n'.replaceAll('\n', ' \n');
+    expect((await plan(scratchDir(), { kind: 'diff', diff })).sent).toBe('');
+  });
+
   it('masks a line alike in the diff and in look-ups, where it can be cited', async () => {
     const code = (last) => `password = "s3cr3t-LEAK-9"\n\n\n\n\n  ${last}\n`;
     const repo = gitRepo({ 'a.py': code('one') });
