@@ -5,7 +5,7 @@ import { checkProviders, namedModels, PROVIDERS, printNotice, resolveModels } fr
 
 const LOCAL = {
   name: 'local',
-  note: 'a small model on this machine: it is downloaded first, and misses much',
+  note: 'a small model, which is downloaded first and misses much',
 };
 
 /** Whether a job failed only because no model is set up. */

@@ -62,6 +62,7 @@ describe('the config', () => {
       code: 0,
       stderr: expect.stringContaining(`touches ${CONFIG}`),
     });
+    expect((await shop.run(['--base', 'main', '--dry-run'])).stderr).toContain(`touches ${CONFIG}`);
   });
 });
 

@@ -22,6 +22,8 @@ import { namedRepository, placedIn } from './run/repository.js';
 import { likelyModels, runOnModels } from './run/run-on-models.js';
 import type { Settings } from './settings/index.js';
 import type { Team } from './team/team.js';
+import { TEAM_FOLDER } from './team/team-files.js';
+import { warnOfTouchedTeamFiles } from './team/touched-team-files.js';
 
 export type PanelInput = ({ claim: string } | { findings: Finding[] } | ChangeInput) & { team?: Team };
 
@@ -41,6 +43,11 @@ async function planInput(input: PanelInput, settings: Settings, context: JobCont
     return { workspace, plan: () => ({ targets }) };
   }
   const change = await openChange(input, settings, context);
+  if (input.team?.isFromWorkingTree)
+    warnOfTouchedTeamFiles(
+      change.files.filter(({ path }) => path.startsWith(`${TEAM_FOLDER}/`)),
+      context.onNotice,
+    );
   const options = await planOptions(change, settings);
   return {
     workspace: change.workspace,

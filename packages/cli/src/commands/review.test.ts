@@ -145,6 +145,21 @@ it('fails a summary that claims a test which does not exist, and shows it to one
   expect(told.map(({ lens }) => lens)).toEqual(['summary']);
 });
 
+it('takes its own summary, report and cache in the working tree for no part of the change', async () => {
+  const shop = await openShop();
+  shop.write({ ...planted(LOOP), 'done.md': 'All is DONE.\n' });
+  shop.script = ({ messages }) =>
+    messages.length > 2
+      ? raises()
+      : looksUp({ action: 'read', path: 'done.md' }, { action: 'search', query: 'All is' });
+  const args = ['review', '--summary', 'done.md', '-o', 'review.md', '--cache', 'replies'];
+  const { calls } = await shop.run(args);
+  expect(new Set(calls.filter(({ prompt }) => prompt.includes('DONE')).map(({ lens }) => lens))).toEqual(
+    new Set(['summary']),
+  );
+  expect(await shop.run(args)).toMatchObject({ code: 0, calls: [] });
+});
+
 describe('paying less', () => {
   it('foresees its calls with --dry-run, with no key, and remembers nothing', async () => {
     const shop = await openShop();

@@ -9,7 +9,7 @@ export async function runPanelCommand(words: string[], flags: Settings): Promise
   const settings = await configured('panel', flags);
   const session = new Session(settings, { inputs: [settings.pr, settings.findings, ...words] });
   const input = await readPanelInput(words, settings);
-  const team = { lenses: await readTeamLenses(teamFiles(flags)) };
+  const team = { lenses: await readTeamLenses(teamFiles(flags)), isFromWorkingTree: true };
   const report = await session.run(panelJob, { ...input, team });
   if ('diff' in input || 'base' in input) {
     printNotice('For a list of every bug in a change, with the repository read, use "refute review".');

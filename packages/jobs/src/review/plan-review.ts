@@ -1,4 +1,4 @@
-import { oneLine, REVIEW_LENSES, type ReviewMemory, type ReviewOptions } from '@refute/core';
+import { REVIEW_LENSES, type ReviewMemory, type ReviewOptions } from '@refute/core';
 import type { Change } from '@refute/providers';
 import { type ChangeInput, openChange, planOptions } from '../change/open-change.js';
 import { lensesFor } from '../run/choose-lenses.js';
@@ -6,12 +6,14 @@ import { defineJob, type Job, type JobContext, pathFrom } from '../run/context.j
 import type { Settings } from '../settings/index.js';
 import { applyConfig } from '../team/apply-config.js';
 import { readDismissals } from '../team/dismissals.js';
-import { isTeamFile, readHouseRules } from '../team/house-rules.js';
+import { readHouseRules } from '../team/house-rules.js';
 import { readTeamLenses } from '../team/lenses.js';
 import { readConfig } from '../team/read-config.js';
 import type { Team } from '../team/team.js';
 import { filesOfWorkspace, filesOnDisk, type TeamFiles, topFolder } from '../team/team-files.js';
+import { warnOfTouchedTeamFiles } from '../team/touched-team-files.js';
 import { loadMemory } from './memory-store.js';
+import { withoutOwnFiles } from './own-files.js';
 
 export interface ReviewInput {
   change: ChangeInput;
@@ -39,13 +41,7 @@ interface Gathered extends Pick<PlannedReview, 'change' | 'settings'> {
 }
 
 async function readTeam(files: TeamFiles, change: Change, { onNotice }: JobContext): Promise<Team> {
-  const touched = change.files
-    .flatMap(({ path, oldPath = path }) => [...new Set([path, oldPath])])
-    .filter(isTeamFile);
-  if (touched.length > 0)
-    onNotice?.(
-      `This change touches ${oneLine(touched.join(', '), 500)}, and is reviewed by its own version of the team's files.`,
-    );
+  warnOfTouchedTeamFiles(change.files, onNotice);
   const paths = change.files.flatMap(({ path }) => (change.exclude(path) ? [] : path));
   return {
     lenses: await readTeamLenses(files),
@@ -63,7 +59,7 @@ async function gather(named: ChangeInput, given: Settings, context: JobContext):
   if ('branch' in named || 'base' in named) {
     const settings = await configured(onDisk);
     const input = 'branch' in named && settings.base ? { base: settings.base } : named;
-    const change = await openChange(input, settings, context);
+    const change = await withoutOwnFiles(await openChange(input, settings, context), settings, context);
     const memory = settings.full ? undefined : await loadMemory(change, context);
     return { change, settings, memory, team: await readTeam(onDisk, change, context) };
   }

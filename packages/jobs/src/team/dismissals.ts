@@ -55,7 +55,7 @@ async function withEntry(text: string, dismissal: Dismissal): Promise<string> {
   const file = await parseYamlFile(DISMISSALS_FILE, text);
   const entries = entriesOf(file).map((node) => ({ ...readEntry(file, node), row: file.lineOf(node) - 1 }));
   const list = file.document.contents as YAMLSeq | null;
-  const rows = text.trimEnd().split(/\r?\n/);
+  const rows = text.trimEnd().split(/\r\n?|\n/);
   const indent = /^ *(?=-)/.exec(rows[file.lineOf(list) - 1] ?? '')?.[0] ?? '';
   if (list?.flow && entries.length > 0)
     throw file.fault(list, 'Start each entry on its own line, with "- ".');

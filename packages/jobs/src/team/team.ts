@@ -6,4 +6,6 @@ export interface Team {
   lenses?: Lens[];
   rules?: HouseRules[];
   dismissals?: Dismissal[];
+  /** Whether it was read from the working tree, which the change may have edited. */
+  isFromWorkingTree?: boolean;
 }

@@ -18,7 +18,11 @@ export async function parseYamlFile(path: string, text: string): Promise<YamlFil
   if (text.length > MAX_BYTES) throw new RefuteError('input', `${path} is over the limit of 1 MB.`);
   const { default: yaml } = await import('yaml');
   const lineCounter = new yaml.LineCounter();
-  const document = yaml.parseDocument(text, { schema: 'failsafe', prettyErrors: false, lineCounter });
+  const document = yaml.parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    schema: 'failsafe',
+    prettyErrors: false,
+    lineCounter,
+  });
   const faultAt = (line: number, problem: string): RefuteError =>
     new RefuteError('input', `${path}, line ${line}: ${oneLine(problem, 400)}`);
   const lineOf = (node: unknown): number =>
