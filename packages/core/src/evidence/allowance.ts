@@ -3,6 +3,7 @@ export interface Allowance {
   /** How many times results are sent back. */
   turns: number;
   lookupsATurn: number;
+  linesARead: number;
   /** The most that one prompt may hold. */
   contextTokens?: number;
   /** What this conversation may still spend, prompts and replies together. */

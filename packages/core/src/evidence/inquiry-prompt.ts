@@ -16,7 +16,7 @@ export function inquiryInstructions(
   allowance?: Allowance,
 ): string {
   const guide = allowance
-    ? `${lookupsGuide(allowance.lookupsATurn)} You have ${count(allowance.turns, 'such turn')}, and are told when the last has come. Each turn costs as much as the first, so ask for all that you need at once.`
+    ? `${lookupsGuide(allowance.lookupsATurn, allowance.linesARead)} You have ${count(allowance.turns, 'such turn')}, and are told when the last has come. Each turn costs as much as the first, so ask for all that you need at once.`
     : LOOKUPS_GUIDE;
   return [
     brief,

@@ -99,7 +99,7 @@ export async function investigate<T extends { lookups: Lookup[] }>(
       hasRoomFor: (length) => hasRoom(allowance, tokensWith('') + length / CHARACTERS_A_TOKEN, 1),
       perform(lookup) {
         run.emit({ type: 'lookup', speaker, lookup });
-        return performLookup(workspace, lookup);
+        return performLookup(workspace, lookup, allowance?.linesARead);
       },
     });
     const results = [...acted.map((result) => fence('result', result)), ...found];

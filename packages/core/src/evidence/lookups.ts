@@ -21,8 +21,8 @@ export const LOOKUPS_SCHEMA: JsonSchema = arrayOf(
   objectOf({ action: enumOf(ACTIONS), path: STRING, query: STRING, line: INTEGER }),
 );
 
-export const lookupsGuide = (perTurn: number): string =>
-  `To see more of the repository, reply with up to ${perTurn} "lookups", each {"action", "path", "query", "line"}: "read" gives ${MAX_READ_LINES} lines of path from line; "search" finds the literal query under path ("" for everywhere); "list" names a folder's files. You get the results and another turn. Send "lookups": [] with your final answer.`;
+export const lookupsGuide = (perTurn: number, linesARead: number = MAX_READ_LINES): string =>
+  `To see more of the repository, reply with up to ${perTurn} "lookups", each {"action", "path", "query", "line"}: "read" gives ${linesARead} lines of path from line; "search" finds the literal query under path ("" for everywhere); "list" names a folder's files. You get the results and another turn. Send "lookups": [] with your final answer.`;
 export const LOOKUPS_GUIDE: string = lookupsGuide(MAX_LOOKUPS_A_TURN);
 export const NO_LOOKUPS_GUIDE = 'There is no repository to look in: send "lookups": [].';
 
@@ -54,7 +54,11 @@ function listRows(rows: readonly string[], limit: number, cure: string): string 
   return [...shown, ...(isCut ? [`(Cut after ${shown.length}: there may be more. ${cure})`] : [])].join('\n');
 }
 
-async function lookUp(workspace: Workspace, { action, path, query, line }: Lookup): Promise<string> {
+async function lookUp(
+  workspace: Workspace,
+  { action, path, query, line }: Lookup,
+  linesARead: number,
+): Promise<string> {
   if (action === 'list') return listRows(await workspace.list(path), MAX_NAMES, 'Search instead.');
   if (action === 'search') {
     if (!query) return 'A search needs a query.';
@@ -63,11 +67,15 @@ async function lookUp(workspace: Workspace, { action, path, query, line }: Looku
     return listRows(rows, MAX_MATCHES, 'Narrow the query or the path.');
   }
   const source = await workspace.read(path);
-  return showLines(source.path, numberLines(source.text), line, line + MAX_READ_LINES - 1);
+  return showLines(source.path, numberLines(source.text), line, line + linesARead - 1);
 }
 
 /** A look-up's result for the model. A refusal is a result too. */
-export async function performLookup(workspace: Workspace, lookup: Lookup): Promise<string> {
-  const result = await lookUp(workspace, lookup).catch((error) => toRefuteError(error).message);
+export async function performLookup(
+  workspace: Workspace,
+  lookup: Lookup,
+  linesARead: number = MAX_READ_LINES,
+): Promise<string> {
+  const result = await lookUp(workspace, lookup, linesARead).catch((error) => toRefuteError(error).message);
   return clip(`${describeLookup(lookup)}:\n${result || 'Nothing found.'}`, MAX_RESULT_LENGTH);
 }

@@ -8,6 +8,7 @@ import { digest } from './digest.js';
 import { draftFinding } from './hunt-change.js';
 import { type Placement, placeInCode } from './place-quote.js';
 import { citedLine, findingAsItem, subjectFor } from './present-findings.js';
+import { presentMentions } from './present-mentions.js';
 import { EXAMINER_BRIEF, LEADS_BRIEF } from './prompts.js';
 import { announce, type Candidate, type ReviewContext } from './review-context.js';
 import { findingStands } from './review-report.js';
@@ -67,7 +68,7 @@ async function rule(
     ...findingAsItem(candidate.key, candidate.finding, candidate.carried),
     candidate,
   }));
-  const results = await run.map(batchByFile(items, ITEMS_A_CONVERSATION), (batch, index) => {
+  const results = await run.map(batchByFile(items, ITEMS_A_CONVERSATION), async (batch, index) => {
     const own = new Set(batch.map(({ id }) => id));
     const files = new Set(batch.map(({ location }) => location?.file));
     const others = [
@@ -84,11 +85,10 @@ async function rule(
     const listed = [
       ...new Set(others.map(({ id, file, title }) => oneLine(`${id} (${file}): ${title}`, 400))),
     ].join('\n');
+    const findings = batch.map(({ candidate }) => candidate.finding);
     const subject = [
-      subjectFor(
-        context,
-        batch.map(({ candidate }) => candidate.finding),
-      ),
+      subjectFor(context, findings),
+      await presentMentions(evidence.workspace, findings),
       listed &&
         `Other findings, not for you to rule on. "sameAs" may name one:\n${fence('findings', listed)}`,
     ];

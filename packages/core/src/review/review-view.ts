@@ -70,7 +70,12 @@ function headlineOf(report: ReviewReport): Headline {
       ? [`none ${failOn}${failOn === 'fatal' ? '' : ' or worse'}`]
       : [];
   const facts = [
-    [...problems, ...counted(having('proved'), 'proved'), ...counted(having('unresolved'), 'not settled'), ...below].join(', ') || none[outcome],
+    [
+      ...problems,
+      ...counted(having('proved'), 'proved'),
+      ...counted(having('unresolved'), 'not settled'),
+      ...below,
+    ].join(', ') || none[outcome],
     ...counted(having('dismissed'), 'dismissed'),
     ...counted(having('overruled'), 'ruled out'),
     ...describeGaps(report),

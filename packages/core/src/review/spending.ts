@@ -7,6 +7,8 @@ import type { ReviewOptions } from './review-options.js';
 
 const DEFAULT_TURNS = 12;
 const LOOKUPS_A_TURN = 12;
+/** Look-ups are most of a review's tokens, and most reads are for one function. */
+const LINES_A_READ = 120;
 /** An objection that nobody examines is worth little. */
 const EXAMINERS_SHARE = 0.25;
 
@@ -29,7 +31,13 @@ export class Spending {
   get allowance(): Allowance {
     const { maxTurns = DEFAULT_TURNS, contextTokens } = this.#options;
     const tokensLeft = (): number => this.#left / Math.max(1, this.#conversations);
-    return { turns: maxTurns, lookupsATurn: LOOKUPS_A_TURN, contextTokens, tokensLeft };
+    return {
+      turns: maxTurns,
+      lookupsATurn: LOOKUPS_A_TURN,
+      linesARead: LINES_A_READ,
+      contextTokens,
+      tokensLeft,
+    };
   }
 
   /** Gives the rest of the budget to the examiner. */

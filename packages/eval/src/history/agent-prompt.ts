@@ -10,4 +10,4 @@ Work out what the change is meant to do, then go through every hunk, the dull on
 
 Before you report a bug, look for what would make it a false alarm, such as a guard elsewhere or a caller that never passes that value. What is well known of a language or a library counts as evidence.
 
-Report each bug once, with the most important first, and cite the line at fault. Its trigger is the input or sequence that shows it, and what then happens. Severity is the harm if it is true: "fatal" for a crash, lost data or a security hole in ordinary use, "major" for wrong behaviour that users will meet, "minor" for the rest. Confidence is how sure you are that it is true. Include small real bugs. Leave out style, missing tests, and flaws that the change does not touch.`;
+Report each bug once, with the most important first, and cite the line at fault. Include small real bugs. Leave out style, missing tests, and flaws that the change does not touch.`;
