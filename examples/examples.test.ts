@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { modelServer } from '#testing/model-server.js';
 import { objects, rules } from '#testing/replies.js';
+import { objection, raises } from '#testing/reviewers.js';
 import { repoPath, runNode } from '#testing/run-command.js';
 
 /** Runs an example on the packages' sources, so that it needs no build. */
@@ -21,6 +23,19 @@ it('core-alone refutes a claim', async () => {
   expect((await example('core-alone', ['Every prime is odd.'], { env })).stdout).toBe(
     'refuted "2 is an even prime."\n',
   );
+});
+
+it('review-alone looks up a caller, and reports the bug', async () => {
+  const citation = { file: 'examples/shop/auth.js', line: 4, quote: 'findUser(request.token) !== null' };
+  const { env } = await modelServer(({ schema, prompt, ids }) => {
+    if (schema === 'rulings') return rules(ids, 'upheld');
+    return prompt.includes(citation.quote)
+      ? raises(objection('Anyone gets in', citation))
+      : { lookups: [{ action: 'search', query: 'findUser' }] };
+  });
+  const input = readFileSync(repoPath('examples/shop.diff'), 'utf8');
+  const run = await example('review-alone', [citation.file], { env, input, cwd: repoPath('.') });
+  expect(run).toMatchObject({ code: 1, stdout: expect.stringMatching(/Anyone gets in.*\n.*auth\.js:4/) });
 });
 
 it('review-diff prints Markdown, and fails on a refuted diff', async () => {

@@ -1,0 +1,5 @@
+import { findUser } from './users.js';
+
+export function isSignedIn(request) {
+  return findUser(request.token) !== null;
+}
