@@ -14,10 +14,10 @@ export const PROVER_BRIEF = `Show whether the item, a review finding, is true, b
 - "expected" is exactly what it writes on correct code, and "predicted" exactly what it writes if the finding is true. They must differ, and are fixed once anything has been observed.
 - It runs on the code under review, and on a control that must show "expected". Call only what both have: prefer a caller that existed before to a new name.
 - Where the flaw is a crash or an error, catch that one and write it. Let any other failure, such as an import's, end the probe with nothing written.
-- Do not read the source as text, copy the code under test, mock away the flaw, or expect what the change sets out to alter.
+- Do not read the source as text, copy the code under test, mock away the flaw, or expect what the change sets out to alter. You may stub what lies outside the flaw, such as a network.
 - Look up how the project imports and tests such code, unless you can already see it.
 
-A probe that does not run is shown its output, and has ${MAX_TRIES} tries in all. If running cannot show the finding here, send an empty "command", and say why in "predicted".`;
+A probe that does not run is shown its output, and has ${MAX_TRIES} tries in all. If running cannot show the finding here, or it only objects to what the change intends, send an empty "command", and say why in a line, in "predicted".`;
 
 export const PROBE_SHAPE =
   '{"lookups": [], "path": of the new file, "content", "command", "expected", "predicted"}. With look-ups, leave the rest empty.';

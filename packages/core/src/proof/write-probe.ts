@@ -62,7 +62,7 @@ export async function writeProbe(run: Run, item: ExamItem, proving: Proving): Pr
     const { lookups, path, content, command } = reply;
     if (lookups.length > 0) return [];
     if (!command) {
-      proof = { ...proof, reason: `It cannot be run here: ${reply.predicted || 'the model gave no probe.'}` };
+      proof = { ...proof, reason: `No probe was written: ${reply.predicted || 'the model gave no reason.'}` };
       return [];
     }
     // A model that has seen a value could otherwise predict it.

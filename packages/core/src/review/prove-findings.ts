@@ -4,7 +4,7 @@ import { PROOFS_AT_ONCE, prove } from '../proof/prove.js';
 import type { Sandbox } from '../proof/sandbox.js';
 import type { Control } from '../proof/try-probe.js';
 import { findingAsItem, subjectFor } from './present-findings.js';
-import { EXAMINER_BRIEF } from './prompts.js';
+import { RULING_BRIEF } from './prompts.js';
 import type { ReviewContext } from './review-context.js';
 import { failsReview, type ReviewFinding } from './review-report.js';
 
@@ -25,7 +25,7 @@ async function proveFinding(
   const { proof, ruling } = await prove(run, findingAsItem(finding.id, finding), {
     sandbox,
     speaker: { ...examiner, role: `prover ${finding.id}` },
-    brief: EXAMINER_BRIEF,
+    brief: RULING_BRIEF,
     subject: subjectFor(context, [finding]),
     evidence,
     controls: controlsOf(finding),

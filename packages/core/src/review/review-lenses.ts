@@ -6,12 +6,12 @@ export const REVIEW_LENSES: readonly Lens[] = [
   {
     id: 'correctness',
     instruction:
-      'Follow each changed path with a concrete input, to its end. Compare what comes out with what the old code gave, and with what the change is for.',
+      'Follow each changed path with a concrete input, to its end. Compare what comes out with what the old code gave, and with what the change is for. Question each value that is now fixed or defaulted: who needed another?',
   },
   {
     id: 'edgecases',
     instruction:
-      'Try empty, null and missing values, boundaries, the paths of errors, a second call, another order of events, and two at once.',
+      'Try empty, null and missing values, boundaries, the paths of errors, a second call, another order of events, and two at once. Ask of each new dereference whether any caller or context can leave it null, and of each asynchronous call who waits for it.',
   },
   {
     id: 'security',
