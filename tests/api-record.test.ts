@@ -53,6 +53,7 @@ describe('the declarations', () => {
     ['core.md', 'core', 'index'],
     ['providers.md', 'providers', 'index'],
     ['providers-flags.md', 'providers', 'command/model-flags'],
+    ['jobs.md', 'jobs', 'index'],
     ['tui.md', 'tui', 'index'],
     ['eval-report.md', 'eval', 'report/eval-report'],
   ])(
@@ -71,7 +72,7 @@ it('has the flags of every command', async () => {
     const [, commands = ''] = stdout.split(/^Commands:\n/m);
     const flags = [...stdout.matchAll(/^ {2}((?:-\w, )?--[\w-]+(?: [<[]\S+)?) /gm)].map(([, flag]) => flag);
     lines.push([name, ...words].join(' '), ...flags.sort().map((flag) => `  ${flag}`));
-    for (const [, command] of commands.split('\n\n')[0].matchAll(/^ {2}(?!help)(\w+)/gm)) {
+    for (const [, command] of commands.split('\n\n')[0].matchAll(/^ {2}(?!help)([\w-]+)/gm)) {
       await describeCommand(program, name, [command]);
     }
   };
