@@ -29,15 +29,19 @@ export async function measureSandbox(): Promise<Ratio[]> {
   writeFileSync(join(cwd, '0/0.js'), 'changed');
   const { root, writeFiles } = await readChange({ kind: 'base', base: 'main' }, { cwd, env });
   const proofs: number[] = [];
+  let proved = 0;
   const start = performance.now();
   await withSandbox({ root, writeFiles, env }, async (sandbox) => {
     await timeProof(sandbox);
     for (let round = 0; round < ROUNDS; round++) proofs.push(await timeProof(sandbox));
+    proved = performance.now();
   });
+  const removal = performance.now() - proved;
   const firstProof = performance.now() - start - proofs.reduce((sum, ms) => sum + ms);
   const against = { theirs: AIM_MS, unit: 'ms', target: { atMost: 1 } };
   return [
     { work: 'a proof in 30,000 files, copies ready / the aim', ours: median(proofs), ...against },
+    { work: 'one, with removing the copies / the aim', ours: median(proofs) + removal, ...against },
     { work: 'the first, with writing and removing the copies / the aim', ours: firstProof, ...against },
   ];
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it, vi } from 'vitest';
@@ -138,4 +138,17 @@ it('leaves no process and no copy after Ctrl-C', async () => {
   expect((await running).code).toBe(130);
   await vi.waitFor(() => expect(sleepers()).toEqual([]), { timeout: 10_000 });
   expect(readdirSync(TMPDIR)).toEqual([]);
+});
+
+it('leaves no copy in memory after Ctrl-C', async () => {
+  const [repo, name] = [shop(), `unchanged-${process.pid}`];
+  repo.write({ [name]: '' });
+  repo.git('add', name);
+  repo.git('commit', '-qm', 'more');
+  const copies = () => spawnSync('sh', ['-c', `ls /dev/shm/refute-*/*/${name}`], { encoding: 'utf8' }).stdout;
+  const probe = { path: 'probe.sh', content: 'sleep 60', command: 'sh probe.sh' };
+  const { running } = await startReview(repo, probe, { env: { TMPDIR: '/tmp' } });
+  await vi.waitFor(() => expect(copies()).toContain(name), { timeout: 60_000 });
+  running.child.kill('SIGINT');
+  expect([(await running).code, copies()]).toEqual([130, '']);
 });

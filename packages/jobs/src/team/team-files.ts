@@ -41,11 +41,18 @@ export function filesOnDisk(root: string): TeamFiles {
 }
 
 export function filesOfWorkspace(workspace: Pick<Workspace, 'read' | 'list'>): TeamFiles {
-  const list = (folder: string): Promise<string[]> =>
-    workspace.list(folder).catch((error) => {
-      if (error instanceof RefuteError && error.code === 'input') return [];
-      throw error;
-    });
+  // Each file that is missing asks for its folder, mostly the same one.
+  const listed = new Map<string, Promise<string[]>>();
+  const list = (folder: string): Promise<string[]> => {
+    const names =
+      listed.get(folder) ??
+      workspace.list(folder).catch((error) => {
+        if (error instanceof RefuteError && error.code === 'input') return [];
+        throw error;
+      });
+    listed.set(folder, names);
+    return names;
+  };
   return {
     list,
     async read(path) {

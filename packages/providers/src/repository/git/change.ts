@@ -43,7 +43,12 @@ export interface Change {
   base?: string;
   /**
    * Writes one side's files, unmasked and less the secret ones, into an empty folder: all, or one part of them.
-   * Set when `workspace` is.
+   * It rejects once they take up more than `room` bytes. Set when `workspace` is.
    */
-  writeFiles?: (side: 'before' | 'after', dir: string, part?: 'changed' | 'unchanged') => Promise<void>;
+  writeFiles?: (
+    side: 'before' | 'after',
+    dir: string,
+    part?: 'changed' | 'unchanged',
+    room?: number,
+  ) => Promise<void>;
 }

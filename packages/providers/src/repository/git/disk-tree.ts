@@ -1,5 +1,4 @@
-import { lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, lstatSync, openSync, readlinkSync, readSync, realpathSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { type Content, type FileTree, foldersOf, isBelow, MAX_FILE_BYTES, TOO_LARGE } from './file-tree.js';
 import { filteredPaths } from './filtered-files.js';
@@ -31,7 +30,9 @@ export async function diskTree(repository: Repository): Promise<FileTree> {
     async read(wanted, maxBytes) {
       // The disk calls are synchronous, which is several times faster; this lets Ctrl-C in between reads.
       await setImmediate();
-      return wanted.map((path) => (filtered.has(path) ? FILTERED : readFromDisk(join(root, path), maxBytes)));
+      return wanted.map((path) =>
+        filtered.has(path) ? FILTERED : readFromDisk(`${root}/${path}`, maxBytes),
+      );
     },
     async mayHold(text, scope) {
       const tracked = await grepFiles(text, scope, [], git);
@@ -47,9 +48,26 @@ export function readFromDisk(absolute: string, maxBytes: number = MAX_FILE_BYTES
     if (stats.isSymbolicLink()) return { bytes: readlinkSync(absolute, 'buffer'), mode: 'link' };
     if (!stats.isFile()) return { problem: stats.isDirectory() ? 'is a folder' : 'is not a plain file' };
     if (stats.size > maxBytes) return { problem: TOO_LARGE };
-    return { bytes: readFileSync(absolute), mode: stats.mode & 0o100 ? 'executable' : 'file' };
+    return { bytes: readStart(absolute, stats.size), mode: stats.mode & 0o100 ? 'executable' : 'file' };
   } catch (error) {
     return { problem: `cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+}
+
+/** Unlike `readFileSync`, this does not ask for the size again, which tells in a large repository. */
+function readStart(absolute: string, size: number): Buffer {
+  const file = openSync(absolute, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(size);
+    let filled = 0;
+    while (filled < size) {
+      const count = readSync(file, bytes, filled, size - filled, filled);
+      if (count === 0) return bytes.subarray(0, filled);
+      filled += count;
+    }
+    return bytes;
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -14,7 +14,7 @@ import { type Content, type FileTree, readEach } from './file-tree.js';
 import { findRepository, type Repository, type RepositoryOptions } from './find-repository.js';
 import { locate, refusal, SECRET, within } from './locate.js';
 import { findCommit } from './revisions.js';
-import { withSearchCache } from './search-cache.js';
+import { withSearchIndex } from './search-index.js';
 import { isPrivateKey } from './secret-path.js';
 import { looksBinary, sourceText } from './source-text.js';
 import { storedTree } from './stored-tree.js';
@@ -53,7 +53,7 @@ export async function openCommit(ref: string, options: WorkspaceOptions): Promis
   const repository = await findRepository(options);
   const commit = repository && (await findCommit(ref, repository.git));
   return commit
-    ? new TreeWorkspace(repository, () => storedTree(repository, commit).then(withSearchCache), options)
+    ? new TreeWorkspace(repository, () => storedTree(repository, commit).then(withSearchIndex), options)
     : undefined;
 }
 

@@ -20,7 +20,8 @@ export function refusal(path: string, reason: string): RefuteError {
  */
 export function locate(spelled: string, tree: FileTree, start: string = tree.root): string {
   const { root } = tree;
-  const candidates = spellings(spelled).flatMap((path) => [resolve(root, path), resolve(start, path)]);
+  const folders = [...new Set([root, start])];
+  const candidates = spellings(spelled).flatMap((path) => folders.map((folder) => resolve(folder, path)));
   const reasons: string[] = [];
   for (const candidate of new Set(candidates)) {
     const destination = follow(candidate, tree);
@@ -34,7 +35,7 @@ function spellings(spelled: string): string[] {
   const tidy = spelled.trim().replaceAll('\\', '/');
   // Models ask for the root as `/`.
   if (tidy === '/') return [''];
-  if (!/^file:/i.test(tidy)) return [spelled, tidy];
+  if (!/^file:/i.test(tidy)) return [...new Set([spelled, tidy])];
   try {
     return [fileURLToPath(tidy)];
   } catch {

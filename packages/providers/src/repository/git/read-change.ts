@@ -13,7 +13,7 @@ import { resolveChange } from './resolve-change.js';
 import type { Sides } from './reveal-text.js';
 import { findCommit } from './revisions.js';
 import { screenChange } from './screen-change.js';
-import { withSearchCache } from './search-cache.js';
+import { withSearchIndex } from './search-index.js';
 import { storedTree } from './stored-tree.js';
 import { writeTree } from './write-tree.js';
 
@@ -32,8 +32,11 @@ export async function readChange(spec: ChangeSpec, options: ChangeOptions): Prom
     repository,
     options.onNotice,
   );
-  const exclude = await diffExclusions(files, { ...options, cwd: trusted && options.cwd, base: trusted });
-  const change = { files: await screenChange(files, sides, options), exclude, title, branch, base };
+  const [exclude, screened] = await Promise.all([
+    diffExclusions(files, { ...options, cwd: trusted && options.cwd, base: trusted }),
+    screenChange(files, sides, options),
+  ]);
+  const change = { files: screened, exclude, title, branch, base };
   return repository ? { ...change, ...accessTo(repository, sides, files) } : change;
 }
 
@@ -83,7 +86,8 @@ function accessTo(
   return {
     root: repository.root,
     gitDir: repository.gitDir,
-    workspace: new TreeWorkspace(repository, () => sides.after().then(withSearchCache)),
-    writeFiles: async (side, dir, part) => writeTree(await sides[side](), dir, part && parts[part]),
+    workspace: new TreeWorkspace(repository, () => sides.after().then(withSearchIndex)),
+    writeFiles: async (side, dir, part, room) =>
+      writeTree(await sides[side](), dir, part && parts[part], room),
   };
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { httpServer } from '#testing/http-server.js';
 import { installPrograms } from '#testing/sandbox.js';
@@ -79,6 +79,25 @@ describe.each([
       'added src swap added/b src/renamed src/same swap/c\n',
       'gone src swap gone/a src/old src/same\n',
     ]);
+  });
+
+  it.each([
+    ['in memory', 1, /^\/dev\/shm\//],
+    ['on disk, if it is too large for memory', 0, /^\/tmp\//],
+  ])('keeps the copy %s, and removes it', async (_where, share, place) => {
+    const [repo, env, folders] = [gitRepo({ same: 'whole' }), cleanEnv(variables()), []];
+    vi.stubEnv('TMPDIR', '/tmp');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const change = await readChange({ kind: 'base', base: 'main' }, { cwd: repo.dir, env });
+    const writeFiles = (side, dir, part, room) => {
+      if (part === 'unchanged') folders.push(dir);
+      return change.writeFiles(side, dir, part, room && room * share);
+    };
+    const { observed } = await withSandbox({ root: repo.dir, writeFiles, env }, (sandbox) =>
+      sandbox.run(observing('cat same'), CHANGE, {}),
+    );
+    expect([observed, folders.at(-1)]).toEqual(['whole', expect.stringMatching(place)]);
+    expect(folders.map(dirname).filter(existsSync)).toEqual([]);
   });
 
   it("reaches no server of the test's", async () => {

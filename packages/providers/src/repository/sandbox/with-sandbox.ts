@@ -1,9 +1,8 @@
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type ProbeRun, RefuteError, type Sandbox } from '@refute/core';
 import type { Environment } from '../../system/environment.js';
 import { homeFolder } from '../../system/files/user-folders.js';
-import { withScratchDir } from '../../system/process/with-scratch-dir.js';
 import type { Change } from '../git/change.js';
 import { diskTree } from '../git/disk-tree.js';
 import { findRepository } from '../git/find-repository.js';
@@ -13,6 +12,7 @@ import { findBubblewrap } from './check-sandbox.js';
 import { findInstalled } from './find-installed.js';
 import { defaultLimits, MAX_OBSERVED_BYTES, type ProbeLimits } from './limits.js';
 import { plainRunner } from './plain-runner.js';
+import { type WriteLayer, withLayers } from './with-layers.js';
 import { writeFixed, writeProbe } from './write-additions.js';
 
 export interface SandboxOptions {
@@ -38,13 +38,10 @@ const RULES = [
   'The copy has no .git and no other ignored file, so nothing is built: import the sources, not build output.',
 ];
 
-async function workingTreeWriter({
-  root,
-  env,
-  signal,
-}: SandboxOptions): Promise<(dir: string) => Promise<void>> {
+async function workingTreeWriter({ root, env, signal }: SandboxOptions): Promise<WriteLayer> {
   const repository = root ? await findRepository({ cwd: root, env, signal }) : undefined;
-  if (repository?.root) return async (dir) => writeTree(await diskTree(repository), dir);
+  if (repository?.root)
+    return async (dir, room) => writeTree(await diskTree(repository), dir, undefined, room);
   throw new RefuteError('input', (name) => `${name('prove')} needs a git repository with the code in it.`, {
     setting: 'prove',
   });
@@ -67,14 +64,14 @@ export async function withSandbox<T>(
 ): Promise<T> {
   const { env, writeFiles } = options;
   const bubblewrap = options.unsafe ? undefined : await findBubblewrap(env, options.signal);
-  const writeShared = writeFiles
-    ? (dir: string) => writeFiles('after', dir, 'unchanged')
+  const writeShared: WriteLayer = writeFiles
+    ? (dir, room) => writeFiles('after', dir, 'unchanged', room)
     : await workingTreeWriter(options);
   const installed = await findInstalled({ ...options, root: options.root && (await realpath(options.root)) });
   const limits = { ...defaultLimits(), ...options.limits };
   limits.timeMs = options.timeoutMs ?? limits.timeMs;
 
-  return withScratchDir(async (scratch) => {
+  return withLayers(async ({ scratch, newFolder, writeLayer, writeLargeLayer }) => {
     const etc = join(scratch, 'etc');
     await writeEtc(etc);
     const layout = {
@@ -84,15 +81,8 @@ export async function withSandbox<T>(
       hasOverlays: bubblewrap?.hasOverlays ?? false,
     };
     const runner = bubblewrap ? bubblewrapRunner(bubblewrap.program, layout) : plainRunner(installed, env);
-    // A probe can see the name of its folder, which must not tell the side.
-    const newFolder = (): Promise<string> => mkdtemp(join(scratch, 'files-'));
-    const writeLayer = async (write: (dir: string) => Promise<void>): Promise<string> => {
-      const dir = await newFolder();
-      await write(dir);
-      return dir;
-    };
     // Written once for all runs, while the models look for findings.
-    const shared = writeLayer(writeShared);
+    const shared = writeLargeLayer(writeShared);
     const [change, before] = (['after', 'before'] as const).map(
       (side) => writeFiles && writeLayer((dir) => writeFiles(side, dir, 'changed')),
     );

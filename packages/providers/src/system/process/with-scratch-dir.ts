@@ -5,10 +5,13 @@ import { RefuteError } from '@refute/core';
 import { removeFolder } from '../files/remove-folder.js';
 
 /** Runs `use` in a temporary folder, then deletes it, even when this process is ended. */
-export async function withScratchDir<T>(use: (dir: string) => Promise<T>): Promise<T> {
+export async function withScratchDir<T>(
+  use: (dir: string) => Promise<T>,
+  parent: string = tmpdir(),
+): Promise<T> {
   const { onExit } = await import('signal-exit');
-  const dir = await mkdtemp(join(tmpdir(), 'refute-')).catch((cause: NodeJS.ErrnoException) => {
-    const message = `Cannot make a folder in ${tmpdir()} (${cause.code}). Set TMPDIR to one that is writable.`;
+  const dir = await mkdtemp(join(parent, 'refute-')).catch((cause: NodeJS.ErrnoException) => {
+    const message = `Cannot make a folder in ${parent} (${cause.code}). Set TMPDIR to one that is writable.`;
     throw new RefuteError('input', message, { cause });
   });
   const remove = (): void => {
