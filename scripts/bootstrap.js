@@ -1,10 +1,16 @@
 // What ./refute and ./refute-eval do first. Asking turbo on every run would take longer than the command.
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ensureInstalled, root, runStep } from './tools.js';
+import { createRequire } from 'node:module';
+
+// An import of node:fs would load its streams and promises too.
+/** @type {typeof import('node:fs')} */
+const { existsSync, readdirSync, readFileSync, statSync, writeFileSync } = createRequire(import.meta.url)(
+  'node:fs',
+);
+/** @type {typeof import('node:url')} */
+const { fileURLToPath } = createRequire(import.meta.url)('node:url');
 
 export const STAMP = '.build-stamp';
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const INPUTS = [
   'packages',
   'pnpm-lock.yaml',
@@ -16,24 +22,25 @@ const GENERATED_OR_TEST = /^(node_modules|dist|bundle|data|fixtures|\..*)$|\.tes
 
 /**
  * @param {string} path
- * @returns {string[]} a line for each source file at or below `path`, which changes when the file does
+ * @returns {string} a line for each source file at or below `path`, which changes when the file does
  */
 function describeFiles(path) {
-  const stats = statSync(path);
-  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}`];
-  return readdirSync(path)
+  const stats = statSync(ROOT + path);
+  if (!stats.isDirectory()) return `${path} ${stats.size} ${stats.mtimeMs}\n`;
+  return readdirSync(ROOT + path)
     .filter((name) => !GENERATED_OR_TEST.test(name))
-    .flatMap((name) => describeFiles(join(path, name)));
+    .map((name) => describeFiles(`${path}/${name}`))
+    .join('');
 }
 
-/** Bundles the commands, unless the stamp in dist/ says that no source has changed. @returns {void} */
-export function ensureBuilt() {
-  const files = INPUTS.flatMap((input) => describeFiles(join(root, input)));
-  const fingerprint = createHash('sha256').update(files.join('\n')).digest('hex');
-  const stamp = join(root, 'dist', STAMP);
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint) return;
+/** Bundles the commands, unless the stamp in dist/ says that no source has changed. @returns {Promise<void>} */
+export async function ensureBuilt() {
+  const files = INPUTS.map(describeFiles).join('');
+  const stamp = `${ROOT}dist/${STAMP}`;
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === files) return;
 
+  const { ensureInstalled, runStep } = await import('./tools.js');
   ensureInstalled();
   runStep('build', ['node', 'scripts/bundle.js']);
-  writeFileSync(stamp, fingerprint);
+  writeFileSync(stamp, files);
 }

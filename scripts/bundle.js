@@ -29,6 +29,23 @@ function writeBundle({ outputFiles = [], metafile, errors }) {
   for (const name of strays) rmSync(join(DIST, name), { recursive: true });
 }
 
+/**
+ * Commander loads node:child_process at every start, for a feature that refute does not use.
+ * @type {import('esbuild').Plugin}
+ */
+const lateChildProcess = {
+  name: 'late-child-process',
+  setup(bundler) {
+    const namespace = 'late';
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, () => ({
+      contents: "exports.spawn = (...args) => require('child_process').spawn(...args);",
+    }));
+  },
+};
+
 /** @type {import('esbuild').BuildOptions} */
 const options = {
   ...FOR_NODE,
@@ -40,7 +57,7 @@ const options = {
   external: ['react-devtools-core'],
   define: { 'process.env.NODE_ENV': '"production"' },
   write: false,
-  plugins: [{ name: 'write-bundle', setup: (bundler) => bundler.onEnd(writeBundle) }],
+  plugins: [lateChildProcess, { name: 'write-bundle', setup: (bundler) => bundler.onEnd(writeBundle) }],
 };
 
 if (isWatching) await (await context({ ...options, logLevel: 'info' })).watch();

@@ -24,17 +24,26 @@ function typedFlags(command: Command): OptionValues {
   return Object.fromEntries([...typed(command), ...typed(command.parent)]);
 }
 
-function attach({ define, settings, load }: CommandDefinition, command: Command): void {
-  if (settings) addSettingFlags(command, settingsOf('cli', settings));
+/** V8 would optimise undici's HTTP parser, which is WebAssembly, and Node waits a tenth of a second for that to exit. */
+async function leaveWebAssemblyUnoptimised(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+}
+
+function attach({ define, settings, load }: CommandDefinition, command: Command, mayRun = true): void {
+  if (settings && mayRun) addSettingFlags(command, settingsOf('cli', settings));
+  // Making every command's flags slows each start. One that is only listed needs any flag, for its "[options]".
+  else if (settings) command.option('--unused');
   define(command).action(async () => {
+    await leaveWebAssemblyUnoptimised();
     const run = await load();
     process.exitCode = await run(command.args, typedFlags(command));
   });
 }
 
-function buildProgram(subcommands: CommandDefinition[]): Command {
+function buildProgram(subcommands: CommandDefinition[], args: string[] = []): Command {
   const root = new Command('refute').version(manifest.version).hook('preAction', rejectForeignFlags);
-  for (const definition of subcommands) attach(definition, root.command(definition.name));
+  for (const definition of subcommands)
+    attach(definition, root.command(definition.name), args.includes(definition.name));
   attach(panelCommand, root);
   return root;
 }
@@ -60,7 +69,7 @@ async function opensWithTypo([word = '']: string[]): Promise<boolean> {
 }
 
 export async function runProgram(args: string[]): Promise<void> {
-  const program = buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS);
+  const program = buildProgram(isClaimAfterDashes(args) ? [] : SUBCOMMANDS, args);
   // In `refute reveiw --staged`, the fault is the word and not the flag.
   program.allowUnknownOption(await opensWithTypo(args));
   return runCommandLine(program, args, {
