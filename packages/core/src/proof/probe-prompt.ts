@@ -10,7 +10,7 @@ export const MAX_TRIES = 3;
 
 export const PROVER_BRIEF = `Show whether the item, a review finding, is true, by running the code. Write a probe: one new file, and a shell command that runs it from the repository's root, in any language, with or without the project's test runner. There is no network, and nothing can be installed.
 
-- The probe calls the repository's real code, and writes what it saw, a short value that is the same on every run, to the file named by the environment variable REFUTE_OBSERVED. Exit codes and printed text decide nothing.
+- The probe calls the repository's real code, and writes what it saw to the file named by the environment variable REFUTE_OBSERVED: the one value that shows the flaw, such as 404 or TypeError, the same on every run. Exit codes and printed text decide nothing.
 - "expected" is exactly what it writes on correct code, and "predicted" exactly what it writes if the finding is true. They must differ, and are fixed once anything has been observed.
 - It runs on the code under review, and on a control that must show "expected". Call only what both have: prefer a caller that existed before to a new name.
 - Where the flaw is a crash or an error, catch that one and write it. Let any other failure, such as an import's, end the probe with nothing written.

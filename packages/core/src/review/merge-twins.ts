@@ -42,8 +42,13 @@ function combine(group: readonly Candidate[]): ReviewFinding {
       byRank(a.finding, b.finding),
   ) as [Candidate];
   const carried = best.carried ? best : group.find((candidate) => candidate.carried);
+  // The examiner explains a cause once, and says little of its repeats.
+  const [fullest] = findings
+    .filter(({ status }) => status === best.finding.status)
+    .sort((a, b) => b.rationale.length - a.rationale.length) as [ReviewFinding];
   return {
     ...best.finding,
+    rationale: fullest.rationale,
     ...(carried && { id: carried.finding.id, new: false }),
     severity: (findings.toSorted(bySeverity)[0] as ReviewFinding).severity,
     confidence: Math.max(...findings.map(({ confidence }) => confidence)),

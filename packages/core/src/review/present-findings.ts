@@ -2,6 +2,7 @@ import type { ExamItem } from '../evidence/examine.js';
 import type { DiffFile } from '../targets/diff/diff-file.js';
 import { formatLocation } from '../targets/target.js';
 import { presentChange, presentSummary } from './present-change.js';
+import { SUMMARY_SEVERITY } from './prompts.js';
 import type { Candidate, ReviewContext } from './review-context.js';
 import type { ReviewFinding } from './review-report.js';
 
@@ -67,5 +68,7 @@ export function subjectFor(context: ReviewContext, findings: readonly ReviewFind
   const { plan, options } = context;
   const change = presentChange(hunksFor(context, findings), plan, options.rules);
   const isAboutSummary = findings.some(({ refuters }) => refuters.includes('summary'));
-  return plan.summary && isAboutSummary ? `${change}\n\n${presentSummary(plan.summary)}` : change;
+  return plan.summary && isAboutSummary
+    ? `${change}\n\n${presentSummary(plan.summary)}\n${SUMMARY_SEVERITY}`
+    : change;
 }

@@ -26,10 +26,12 @@ ${SEVERITY}`;
 export const OBJECTIONS_SHAPE =
   '{"lookups": [], "objections": [{"title", "explanation", "trigger", "citation": {"file", "line", "quote": code copied exactly}, "severity", "confidence"}]}\nOnly the objections of your final answer count, so give none while you are still looking.';
 
+export const SUMMARY_SEVERITY =
+  'A false claim that something was done, exists or is tested is major even where the code works, since a reader relies on it.';
+
 export const SUMMARY_LENS = {
   id: 'summary',
-  instruction:
-    "Look only at the author's summary. Hold each of its claims against the change and the repository: that something was done, exists, is tested or is unaffected. Each false claim is an objection, and major where a reader would rely on it. Cite the code that shows it false or, for something that is missing, the summary's own sentence. What the summary leaves out, and what cannot be told from the code, is no objection.",
+  instruction: `This lens takes the place of the search for defects: look only at the author's summary. Hold each of its claims against the change and the repository: that something was done, exists, is tested or is unaffected. Each false claim is an objection. ${SUMMARY_SEVERITY} Cite the code that shows it false or, for something that is missing, the summary's own sentence. What the summary leaves out, and what cannot be told from the code, is no objection.`,
 };
 
 /** When to uphold or overrule. */

@@ -4,6 +4,7 @@ import { PROOFS_AT_ONCE, prove } from '../proof/prove.js';
 import type { Sandbox } from '../proof/sandbox.js';
 import type { Control } from '../proof/try-probe.js';
 import { findingAsItem, subjectFor } from './present-findings.js';
+import { presentMentions } from './present-mentions.js';
 import { RULING_BRIEF } from './prompts.js';
 import type { ReviewContext } from './review-context.js';
 import { failsReview, type ReviewFinding } from './review-report.js';
@@ -26,7 +27,9 @@ async function proveFinding(
     sandbox,
     speaker: { ...examiner, role: `prover ${finding.id}` },
     brief: RULING_BRIEF,
-    subject: subjectFor(context, [finding]),
+    subject: [subjectFor(context, [finding]), await presentMentions(evidence.workspace, [finding])]
+      .filter(Boolean)
+      .join('\n\n'),
     evidence,
     controls: controlsOf(finding),
     allowance: spending.allowance,

@@ -153,6 +153,26 @@ describe('the examination', () => {
     expect(report).toMatchObject({ outcome, findings: [{ status }] });
   });
 
+  it('keeps the fullest reason among twins', async () => {
+    const report = await review({
+      refuters: first(objection('Anyone gets in', LOOKUP), objection('Null is gone', CALLER)),
+      rule: (title, { idOf }) =>
+        title === 'Null is gone'
+          ? { rationale: 'The caller tests for null.' }
+          : { rationale: 'The same.', sameAs: idOf('Null is gone') },
+    });
+    expect(report.findings).toMatchObject([
+      { title: 'Anyone gets in', rationale: 'The caller tests for null.' },
+    ]);
+  });
+
+  it('is shown the code that an objection mentions', async () => {
+    const explanation = 'The caller at auth.js:2 tests for null, unlike missing.js:9.';
+    const client = reviewers({ refuters: first(objection('Anyone gets in', LOOKUP, { explanation })) });
+    await runReview(client, DIFF, { workspace });
+    expect(textOf(callsFor(client, 'rulings')[0])).toContain(`2|   ${CALLER.quote}`);
+  });
+
   it('leaves findings standing when the examiner fails', async () => {
     const rule = () => {
       throw new Error('down');
