@@ -6,7 +6,7 @@ import { OBJECTIONS_FORMAT, type Objection } from './objections.js';
 import { type Placement, placeInCode, placeInSummary } from './place-quote.js';
 import type { RefuterSeat } from './plan-review.js';
 import { presentChange, presentSummary } from './present-change.js';
-import { OBJECTION_RULES, OBJECTIONS_SHAPE, SUMMARY_LENS } from './prompts.js';
+import { OBJECTION_RULES, OBJECTIONS_SHAPE, PART_RULE, SUMMARY_LENS } from './prompts.js';
 import { announce, type Candidate, closingTarget, type ReviewContext } from './review-context.js';
 import type { RefuterRecord, ReviewFinding, UnheardObjection } from './review-report.js';
 
@@ -93,6 +93,7 @@ export async function huntChange(context: ReviewContext, brief: string): Promise
   const { run, plan, options, spending } = context;
   const summarySeat = { name: 'summary', model: plan.seats[0]?.model ?? '', lenses: [SUMMARY_LENS] };
   const targets = Array.from({ length: closingTarget(plan) }, (_, target) => target);
+  const isPartial = plan.parts.length > 1 || plan.files.some(({ read }) => read === 'earlier');
   const hunted = await run.map(targets, async (target) => {
     const part = plan.parts[target];
     const seats = [...(part ? plan.seats : []), ...(target === 0 && plan.checksSummary ? [summarySeat] : [])];
@@ -100,7 +101,8 @@ export async function huntChange(context: ReviewContext, brief: string): Promise
     const title = part?.title ?? 'The summary';
     run.emit({ type: 'target-start', target, title, seats: seats.map(speakerOf) });
 
-    const shared = `${presentChange(part?.changes ?? [], plan, options.rules)}\n\n`;
+    const change = presentChange(part?.changes ?? [], plan, options.rules);
+    const shared = `${change}\n\n${part && isPartial ? `${PART_RULE}\n\n` : ''}`;
     const results = await Promise.all(
       seats.map((seat) => spending.during(() => huntAs(context, seat, speakerOf(seat), { brief, shared }))),
     );

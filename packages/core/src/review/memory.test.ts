@@ -65,6 +65,7 @@ describe('memory', () => {
     const files = { ...FILES, 'a.js': `${guard.quote}\n` };
     const unruled = await review(files, {}, { after });
     expect(sent(unruled)).not.toContain('list.length');
+    expect(sent(unruled)).toMatch(/b\.js[\s\S]*reviewed apart/);
     expect(statuses(unruled)).toEqual(['By zero: upheld', 'Past the end: upheld']);
 
     const rule = (title) => (title === 'By zero' ? { verdict: 'overruled', citation: guard } : {});

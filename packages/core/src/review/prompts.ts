@@ -23,6 +23,10 @@ export const OBJECTION_RULES = `Give each cause once, however many places it sho
 
 ${SEVERITY}`;
 
+/** For a refuter that is sent only some of a change. */
+export const PART_RULE =
+  'What is not shown is reviewed apart. Read it as you need, but object only to what involves the diff that is shown.';
+
 export const OBJECTIONS_SHAPE =
   '{"lookups": [], "objections": [{"title", "explanation", "trigger", "citation": {"file", "line", "quote": code copied exactly}, "severity", "confidence"}]}\nOnly the objections of your final answer count, so give none while you are still looking.';
 
