@@ -3,10 +3,7 @@ import { readFileSync } from 'node:fs';
 
 const CORE = new URL('../../../packages/core/dist/index.js', import.meta.url).href;
 const [parser, file = ''] = process.argv.slice(2);
-const parse =
-  parser === 'refute'
-    ? (await import(CORE)).parseDiff
-    : (await import('parse-diff')).default;
+const parse = parser === 'refute' ? (await import(CORE)).parseDiff : (await import('parse-diff')).default;
 const text = readFileSync(file, 'utf8');
 
 /** @returns {number} */
