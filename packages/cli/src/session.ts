@@ -73,7 +73,7 @@ export class Session {
 
   /** Writes the report, and gives the exit code. */
   finish(report: Report, sarifSource?: unknown): ExitCode {
-    const view = viewReport(report);
+    const view = viewReport(report, 'plain');
     const output = this.#outputFor(report, view);
     const isSaved = output.file !== undefined;
     const isWritten = (!isSaved && this.#live) || writeReport(report, output, sarifSource);

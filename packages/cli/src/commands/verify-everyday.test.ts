@@ -49,3 +49,11 @@ it('takes a relative path from the folder that it runs in, and says when two fil
   expect(run.sent).toContain('inWeb');
   expect(run.stderr).toContain('web/src/cart.js');
 });
+
+it('says in plain words what a report saved for programs holds', async () => {
+  const shop = await openShop();
+  const citation = { file: LOOP.file, line: 2, quote: LOOP.sound };
+  shop.script = ({ ids }) => rules(ids, 'overruled', { citation });
+  const run = await shop.run(['verify', '-', '-o', 'checked.json'], { input: eslint(shop.dir, LOOP) });
+  expect(run.stderr).toContain('1 ruled out. The report is in checked.json.');
+});

@@ -50,6 +50,18 @@ it('proves a finding that shows twice on the change, and twice not before it', a
   expect(renderReport(report, 'text')).toContain('expected 900, got 1000; before this change, 900');
 });
 
+it('proves what the last review left standing, and names the model that did', async () => {
+  const client = reviewers({
+    refuters: { 'refuter 1': raises(objection('Too dear', LOOKUP)) },
+    probe: () => PROBE,
+  });
+  const options = { workspace, models: ['strong'] };
+  const memory = await runReview(client, DIFF, options);
+  const run = async (_probe, { kind }) => ({ observed: kind === 'change' ? '1000' : '900', output: '' });
+  const report = await runReview(client, DIFF, { ...options, memory, sandbox: { description: 'node', run } });
+  expect(report).toMatchObject({ refuters: [], examiner: 'strong', findings: [{ status: 'proved' }] });
+});
+
 it('takes the fix as control where the code before cannot run the probe', async () => {
   const { finding } = await prove({ change: '1000', fix: '900' });
   expect(finding.proof).toMatchObject({ result: 'proved', control: 'fix' });

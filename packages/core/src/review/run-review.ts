@@ -82,7 +82,8 @@ export async function runReview(
     const unproved = settle(context, [...ruled, ...settled], dismissed);
     const findings = run.summary.stopped ? unproved : await proveFindings(context, unproved, examiner);
 
-    const model = candidates.length > 0 ? examiner.model : null;
+    const wasAsked = candidates.length > 0 || unproved.some((finding) => awaitsProof(finding, options));
+    const model = wasAsked ? examiner.model : null;
     const report = conclude(context, { hunted, findings: findings.sort(byRank), examiner: model });
     run.emit({ type: 'target-end', target, entry: reviewEntry(report), result: report });
     return report;
