@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LENSES } from '@refute/core';
 import { settingsOf } from '@refute/jobs';
 import { describe, expect, test } from 'vitest';
 import { freshAction, MANIFEST, pullEvent, queueEvent } from '#testing/github/runner.js';
@@ -124,6 +125,13 @@ test("action.yml has the settings table's inputs, and besides them only the Acti
       .map(({ key }) => key)
       .sort(),
   );
+});
+
+test('action.yml and the help name every lens', () => {
+  const ids = LENSES.map(({ id }) => id);
+  const { help } = settingsOf('action').find(({ key }) => key === 'lenses');
+  for (const text of [help, MANIFEST.inputs.lenses.description])
+    expect(text.split('of ')[1].match(/\b(?!and\b)\w+/g)).toEqual(ids);
 });
 
 test('an examiner, a lens file and a cache are used', async () => {

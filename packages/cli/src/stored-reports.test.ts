@@ -12,6 +12,11 @@ const SAYS = {
     /Overruled \(security\)/,
     /lockfile .*package-lock\.json/,
   ],
+  'review.json': [
+    /^REFUTED: 3 still open, 2 proved; 1 dismissed/,
+    /expected 900, got 1000/,
+    /being replaced/,
+  ],
   'spar.json': [/F1 pruned/, /F2 modified/, /GENUINE/],
   'verify.json': [
     /CONFIRMED-CROSS-MODEL/,

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sendJson } from '#testing/http-server.js';
@@ -117,6 +117,13 @@ describe('memory', () => {
 });
 
 describe('a dismissal', () => {
+  it.each(readdirSync(repoPath('packages/cli/fixtures/dismissals')))('stored as %s holds', async (name) => {
+    const stored = readFileSync(repoPath(`packages/cli/fixtures/dismissals/${name}`), 'utf8');
+    const shop = await openShop({ '.refute/dismissed.yml': stored });
+    shop.commit(planted(LOOP, PRICE));
+    expect(statuses(await shop.review())).toEqual(['src/cart.js dismissed', 'src/price.js upheld']);
+  });
+
   it('outlives moved lines and new words, and covers nothing more severe', async () => {
     const [shop, first] = await reviewedShop(LOOP);
     await shop.run(['dismiss', idOf(first, LOOP), '--reason', 'Known: "#1",\nsee the wiki.']);

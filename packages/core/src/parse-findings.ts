@@ -1,7 +1,7 @@
 import { splitMarker } from './carried-findings.js';
 import { RefuteError } from './errors.js';
 import { choiceOf, isObject, objectsOf, textOf, tryParseJson } from './json.js';
-import { type Report, standingFindings, viewReport } from './protocols.js';
+import { isProtocol, type Report, standingFindings, viewReport } from './protocols.js';
 import { pick } from './targets/findings/fields.js';
 import { CONFIDENCE_LABELS, type Finding } from './targets/findings/finding.js';
 import {
@@ -36,7 +36,7 @@ function isQuestion({ original }: Finding): boolean {
 
 function fromReport(document: unknown): FindingSet | undefined {
   if (!isObject(document) || typeof document.schemaVersion !== 'number') return undefined;
-  if (!/^(?:panel|verify|spar|adversarialize|review)$/.test(`${document.command}`)) return undefined;
+  if (!isProtocol(document.command)) return undefined;
   if (document.schemaVersion !== 1)
     throw inputError('The report is of a later format. Update refute to read it.');
   const report = document as unknown as Report;

@@ -58,6 +58,9 @@ const DRY_RUN: Protocol<DryRunReport> = {
   standing: () => [],
 };
 
+export const isProtocol = (command: unknown): boolean =>
+  typeof command === 'string' && Object.hasOwn(PROTOCOLS, command);
+
 export function protocolOf(report: Report): Protocol<Report> {
   return 'estimate' in report ? DRY_RUN : PROTOCOLS[report.command];
 }
