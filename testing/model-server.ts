@@ -6,7 +6,9 @@ import { httpServer, sendJson } from './http-server.js';
  */
 export async function modelServer(script) {
   const calls = [];
-  const server = await httpServer(async ({ body }, response) => {
+  const server = await httpServer(async ({ method, body }, response) => {
+    // `doctor` asks for the list of models.
+    if (method === 'GET') return sendJson(response, 200, { data: [] });
     const call = describeCall(body);
     calls.push(call);
     const answer = await script(call, response);

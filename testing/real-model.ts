@@ -25,6 +25,9 @@ export function localEnv() {
   return { ...Object.fromEntries(passed), PATH: process.env.PATH, REFUTE_CACHE_DIR: join(CACHE, 'local') };
 }
 
+/** Whether a vote came back in the schema's shape. The smallest model often contradicts itself inside it. */
+export const fitsSchema = (vote) => vote.status !== 'error' || /"refuted": \w+ contradicts/.test(vote.error);
+
 /** The path of SmolLM2-135M-Instruct as GGUF, converted from its publisher's checkpoint. */
 export const smallestModel = (): Promise<string> => withLock(SMALLEST, convertOnce);
 

@@ -15,7 +15,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, expect, it } from 'vitest';
 import { modelServer } from '#testing/model-server.js';
-import { localEnv, smallestModel } from '#testing/real-model.js';
+import { fitsSchema, localEnv, smallestModel } from '#testing/real-model.js';
 import { holds } from '#testing/replies.js';
 import { repoPath, runNode } from '#testing/run-command.js';
 import { cleanEnv, gitRepo, scratchDir } from '#testing/scratch.js';
@@ -113,7 +113,5 @@ it.each([
   const local = await runNode(refute, [CLAIM, '--local', '-m', model, '-n1', '--no-examine', '--json'], {
     env: online,
   });
-  expect(local.json().results[0].votes, local.stderr).toMatchObject([
-    { status: expect.stringMatching(/^(holds|refuted|abstained)$/) },
-  ]);
+  expect(local.json().results[0].votes.map(fitsSchema), local.stdout).toEqual([true]);
 });

@@ -1,6 +1,6 @@
 import { claimTarget, pickLenses, runPanel } from '@refute/core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { llamaServer, smallestModel } from '#testing/real-model.js';
+import { fitsSchema, llamaServer, smallestModel } from '#testing/real-model.js';
 import { OpenRouterClient } from '../../index.js';
 
 const API_KEY = 'test-key';
@@ -47,7 +47,7 @@ it("gets a vote with the panel's own schema", async () => {
   const options = { model: 'smallest', lenses: pickLenses(1) };
   const { votes } = await runPanel(connect(), claimTarget('Every prime number is odd.'), options);
   expect(votes).toHaveLength(1);
-  expect(votes[0].error).toBeFalsy();
+  expect(votes[0]).toSatisfy(fitsSchema);
 });
 
 it('tells a prompt that is too long and a wrong key from other failures', async () => {

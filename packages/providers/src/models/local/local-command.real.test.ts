@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { httpServer } from '#testing/http-server.js';
-import { localEnv, smallestModel } from '#testing/real-model.js';
+import { fitsSchema, localEnv, smallestModel } from '#testing/real-model.js';
 import { refute } from '#testing/run-command.js';
 import { scratchDir } from '#testing/scratch.js';
 
@@ -22,9 +22,9 @@ it('--local goes from an empty cache to a report that is alone on standard outpu
   const { outcome, results, usage } = json();
   expect(code).toBe(EXIT_CODES[outcome]);
   expect(results[0].votes).toHaveLength(2);
-  for (const { model, status } of results[0].votes) {
-    expect(model).toMatch(/^local:.*Qwen3-4B/);
-    expect(status).not.toBe('error');
+  for (const vote of results[0].votes) {
+    expect(vote.model).toMatch(/^local:.*Qwen3-4B/);
+    expect(vote).toSatisfy(fitsSchema);
   }
   expect(usage.cachedTokens).toBeGreaterThan(usage.promptTokens / 3);
   expect(stderr.match(/weak judge/g)).toHaveLength(1);
