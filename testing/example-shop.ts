@@ -28,9 +28,9 @@ export function exampleShop(branch = 'tidy') {
 }
 
 export const savedReviewer =
-  (shop) =>
+  (dir) =>
   ({ schema, prompt, ids }) => {
-    const isThere = ({ location, quote }) => shop.source(location.file).includes(quote);
+    const isThere = ({ location, quote }) => readFileSync(join(dir, location.file), 'utf8').includes(quote);
     if (schema === 'objections') {
       const seen = BUGS.filter((bug) => isThere(bug) && prompt.includes(bug.quote));
       const objections = seen.map((bug) => ({ ...bug, citation: { ...bug.location, quote: bug.quote } }));

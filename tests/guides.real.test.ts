@@ -11,7 +11,7 @@ import { objection, raises } from '#testing/reviewers.js';
 import { installPrograms } from '#testing/sandbox.js';
 import { scratchDir } from '#testing/scratch.js';
 
-let modules;
+let modules: string;
 beforeAll(async () => {
   await installPrograms('bwrap');
   modules = await npmPackages({ eslint: '10.17.0', 'eslint-plugin-security': '4.2.1' });
@@ -19,20 +19,18 @@ beforeAll(async () => {
 
 it('reviews a branch', async () => {
   const shop = exampleShop();
-  const { env } = await modelServer(savedReviewer(shop));
   // The guide writes beside the repository.
   const beside = scratchDir();
   const cwd = join(beside, 'shop');
-  shop.git('clone', '-q', '-b', 'main', '.', cwd);
+  shop.git('checkout', '-q', 'main');
+  shop.git('worktree', 'add', '-q', cwd, 'tidy');
+  const { env } = await modelServer(savedReviewer(cwd));
   const guide = followGuide('review-a-branch', { cwd, env, varies: /^(Cost|Trigger):/ });
-  await guide.shell('git remote set-head origin main && git checkout tidy');
 
   await guide.run([0, 1]);
   await guide.run([1]);
   expect(readdirSync(join(beside, 'proofs'))).toContain('f07befa2d0.json');
-  shop.edit('users.js', 'get(token);', 'get(token) ?? null;');
-  shop.commit();
-  await guide.shell('git pull');
+  await guide.shell(`sed -i 's/get(token);/get(token) ?? null;/' users.js`);
   await guide.run([1]);
   await guide.run([0, 0], { isQuoted: false });
   expect(readFileSync(join(beside, 'review.md'), 'utf8')).toContain('3 still open, 1 fixed');
@@ -41,7 +39,7 @@ it('reviews a branch', async () => {
 
 it('sets up a team', async () => {
   const shop = exampleShop();
-  const { env, calls } = await modelServer(savedReviewer(shop));
+  const { env, calls } = await modelServer(savedReviewer(shop.dir));
   const guide = followGuide('set-up-a-team', { cwd: shop.dir, env });
 
   await guide.run([0]);
@@ -72,7 +70,7 @@ it("checks an agent's work", async () => {
     line: 1,
     quote: 'I added a test for this in cart.test.js',
   });
-  const reviewer = savedReviewer(shop);
+  const reviewer = savedReviewer(shop.dir);
   const { env } = await modelServer((call) =>
     call.lens === 'summary' ? raises(falseClaim) : reviewer(call),
   );

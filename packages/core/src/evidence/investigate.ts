@@ -12,7 +12,7 @@ const MAX_LOOKUP_TURNS = 5;
 /** Low, since code is dense. */
 const CHARACTERS_A_TOKEN = 3;
 
-export interface Inquiry<T> extends Omit<Question<T>, 'model'> {
+export interface Inquiry<T> extends Omit<Question<T>, 'model' | 'isLastTurn'> {
   workspace?: Workspace;
   /** Sees each reply that asks for look-ups. `check` sees only the final one. */
   onInterim?: (answer: T) => Promise<void>;
@@ -84,6 +84,7 @@ export async function investigate<T extends { lookups: Lookup[] }>(
       ...question,
       model: speaker.model,
       messages,
+      isLastTurn: turnsLeft === 0,
       check: async (reply, isLastTry) => (check && isFinal(reply) ? check(reply, isLastTry) : reply),
     });
     const acted = (await act?.(answer)) ?? [];

@@ -6,7 +6,8 @@ import type { ReplyFormat } from './schema.js';
 
 const MAX_ECHOED_REPLY = 4000;
 
-export interface Question<T> extends Pick<LLMRequest, 'model' | 'messages' | 'sharedChars' | 'signal'> {
+export interface Question<T>
+  extends Pick<LLMRequest, 'model' | 'messages' | 'sharedChars' | 'signal' | 'isLastTurn'> {
   format: ReplyFormat<T>;
   /** A further test of a well-formed answer, which may correct it. It asks for the repair by throwing, and may run twice. */
   check?: (answer: T, isLastTry: boolean) => Promise<T>;

@@ -39,6 +39,8 @@ export interface LLMRequest {
   onRetry?: (retry: { reason: string; waitMs: number }) => void;
   /** How many leading characters of the first user message other calls share: where a prefix cache ends. */
   sharedChars?: number;
+  /** Set when no look-up would be served, so that a client with a grammar can rule them out. */
+  isLastTurn?: boolean;
   /** Whether a reply is usable, so that a cache can leave out those that are not. */
   accepts?: (text: string) => Promise<boolean>;
 }

@@ -44,7 +44,9 @@ export async function generate(
     await sequence.evaluateWithoutGeneratingNewTokens(head.slice(start, start + step));
   }
 
-  const grammar = await llama.createGrammar({ grammar: grammarFor(request.schema.schema) });
+  const grammar = await llama.createGrammar({
+    grammar: grammarFor(request.schema.schema, request.isLastTurn),
+  });
   const grammarEvaluationState = new runtime.LlamaGrammarEvaluationState({ model, grammar });
   const reply: Token[] = [];
   const usage = (): ReplyUsage => ({

@@ -1,6 +1,9 @@
 import type { JsonSchema } from '@refute/core';
 
 const MAX_ITEMS = 8;
+/** A small model fills these on every turn, at minutes a list, though only its final reply counts. */
+const FINAL_LISTS = ['objections', 'rulings', 'leads'];
+const EMPTY_LIST = '"[]"';
 
 // Greedy decoding repeats itself, so everything but code has a bound. Prose past its bound ends with
 // the sentence, rather than in the middle of a word.
@@ -37,7 +40,7 @@ const STRING_RULES: Record<string, string> = {
 };
 
 /** A llama.cpp grammar (GBNF) for replies that fit `schema`, with their properties in its order. */
-export function grammarFor(schema: JsonSchema): string {
+export function grammarFor(schema: JsonSchema, isLastTurn = false): string {
   const rules: string[] = [];
   const define = (body: string): string => `rule-${rules.push(`rule-${rules.length + 1} ::= ${body}`)}`;
 
@@ -46,14 +49,10 @@ export function grammarFor(schema: JsonSchema): string {
     if (node.enum?.length)
       return define(node.enum.map((value) => literal(JSON.stringify(value))).join(' | '));
     switch (node.type) {
-      case 'object': {
-        const fields = Object.entries(node.properties ?? {}).map(
-          ([name, value]) => `${literal(`${JSON.stringify(name)}: `)} ${ruleFor(value, name)}`,
-        );
-        return define(`"{" ${fields.join(' ", " ')} "}"`);
-      }
+      case 'object':
+        return objectRule(node);
       case 'array':
-        return define(`"[]" | "[" ${itemsRule(node.items ?? {}, property)} "]"`);
+        return define(`${EMPTY_LIST} | ${filledList(node, property)}`);
       case 'number':
         return property === 'confidence' ? 'fraction' : 'number';
       case 'integer':
@@ -63,6 +62,25 @@ export function grammarFor(schema: JsonSchema): string {
       default:
         return Object.hasOwn(STRING_RULES, property) ? `${STRING_RULES[property]}` : 'prose';
     }
+  };
+
+  /** `fixed` gives the rules of some properties. */
+  const objectRule = (node: JsonSchema, fixed: Record<string, string> = {}): string => {
+    const fields = Object.entries(node.properties ?? {}).map(
+      ([name, value]) => `${literal(`${JSON.stringify(name)}: `)} ${fixed[name] ?? ruleFor(value, name)}`,
+    );
+    return define(`"{" ${fields.join(' ", " ')} "}"`);
+  };
+
+  const filledList = (node: JsonSchema, property: string): string =>
+    `"[" ${itemsRule(node.items ?? {}, property)} "]"`;
+
+  /** A reply either looks something up or concludes. */
+  const turnRule = (lookups: JsonSchema): string => {
+    const concluding = objectRule(schema, { lookups: EMPTY_LIST });
+    if (isLastTurn) return concluding;
+    const unfilled = Object.fromEntries(FINAL_LISTS.map((name) => [name, EMPTY_LIST]));
+    return `${concluding} | ${objectRule(schema, { ...unfilled, lookups: filledList(lookups, 'lookups') })}`;
   };
 
   const itemsRule = (items: JsonSchema, property: string): string => {
@@ -78,7 +96,8 @@ export function grammarFor(schema: JsonSchema): string {
     }, '');
   };
 
-  const root = ruleFor(schema, '');
+  const lookups = schema.properties?.['lookups'];
+  const root = lookups ? turnRule(lookups) : ruleFor(schema, '');
   return [`root ::= ${root}`, ...rules, COMMON_RULES].join('\n');
 }
 
