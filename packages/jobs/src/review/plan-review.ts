@@ -1,8 +1,9 @@
 import { REVIEW_LENSES, type ReviewMemory, type ReviewOptions } from '@refute/core';
-import type { Change } from '@refute/providers';
+import { type Change, splitName } from '@refute/providers';
 import { type ChangeInput, openChange, planOptions } from '../change/open-change.js';
 import { lensesFor } from '../run/choose-lenses.js';
 import { defineJob, type Job, type JobContext, pathFrom } from '../run/context.js';
+import { likelyModels } from '../run/run-on-models.js';
 import type { Settings } from '../settings/index.js';
 import { applyConfig } from '../team/apply-config.js';
 import { readDismissals } from '../team/dismissals.js';
@@ -68,6 +69,11 @@ async function gather(named: ChangeInput, given: Settings, context: JobContext):
   return { change, settings: await configured(files), team: await readTeam(files, change, context) };
 }
 
+function providersTurns(settings: Settings, context: JobContext): number | undefined {
+  const turns = likelyModels(settings, context).map((model) => splitName(model).provider.defaultTurns);
+  return turns.every((each) => each !== undefined) ? turns[0] : undefined;
+}
+
 /** The step of a review before its models: reads the change, the team's files and the memory. */
 export const planReview: Job<ReviewInput, PlannedReview> = defineJob(async (input, given, context) => {
   const { change, settings, team, memory }: Gathered = input.team
@@ -82,7 +88,7 @@ export const planReview: Job<ReviewInput, PlannedReview> = defineJob(async (inpu
     refuters: settings.refuters,
     lenses: await lensesFor(everyLens, { builtIn: REVIEW_LENSES, team: team.lenses }, context),
     failOn: settings.failOn,
-    maxTurns: settings.maxTurns,
+    maxTurns: settings.maxTurns ?? providersTurns(settings, context),
     budgetTokens: settings.budget,
     summary: input.summary,
     rules: team.rules,

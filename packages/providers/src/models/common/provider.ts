@@ -66,6 +66,8 @@ export interface Provider {
   keyShape?: RegExp;
   /** Whether it runs a program on this machine, which the Action never does. */
   runsProgram?: boolean;
+  /** A review's rounds of look-ups, where its calls are too slow for the usual number. */
+  defaultTurns?: number;
   /** Where a model is, never with a key: the cache keeps replies from different places apart. */
   address?(env: Environment, model: string): string;
   /** Whether its models can be asked through an OpenAI batch file. */

@@ -1,6 +1,7 @@
 import type { JsonSchema } from '@refute/core';
 
 const MAX_ITEMS = 8;
+const MAX_LOOKUPS = 4;
 /** A small model fills these on every turn, at minutes a list, though only its final reply counts. */
 const FINAL_LISTS = ['objections', 'rulings', 'leads'];
 const EMPTY_LIST = '"[]"';
@@ -87,7 +88,8 @@ export function grammarFor(schema: JsonSchema, isLastTurn = false): string {
     const ids = items.properties?.id?.enum;
     if (!ids?.length) {
       const item = ruleFor(items, property);
-      return `${item} ${define(`", " ${item}`)}{0,${MAX_ITEMS - 1}}`;
+      const most = property === 'lookups' ? MAX_LOOKUPS : MAX_ITEMS;
+      return `${item} ${define(`", " ${item}`)}{0,${most - 1}}`;
     }
     // Rows follow the order of their ids, so that no id is ruled on twice. Any may be left out.
     return ids.reduceRight((later, id) => {
@@ -96,7 +98,7 @@ export function grammarFor(schema: JsonSchema, isLastTurn = false): string {
     }, '');
   };
 
-  const lookups = schema.properties?.['lookups'];
+  const lookups = schema.properties?.lookups;
   const root = lookups ? turnRule(lookups) : ruleFor(schema, '');
   return [`root ::= ${root}`, ...rules, COMMON_RULES].join('\n');
 }

@@ -77,6 +77,20 @@ it('holds a reply to nullable strings, enums and objects', async () => {
   expect(reply.title === null || typeof reply.title === 'string').toBe(true);
 });
 
+it('looks up or concludes, and on the last turn concludes', async () => {
+  const list = { type: 'array', items: object({ line: { type: 'integer' } }) };
+  const turn = async (more) => {
+    const schema = object({ lookups: list, objections: list });
+    const { text } = await model.complete(request('Give ten lookups and ten objections.', schema, more));
+    return JSON.parse(text);
+  };
+  const first = await turn({});
+  expect(first.lookups.length).toBeGreaterThan(0);
+  expect(first.lookups.length).toBeLessThanOrEqual(4);
+  expect(first.objections).toEqual([]);
+  expect((await turn({ isLastTurn: true })).lookups).toEqual([]);
+});
+
 it('evaluates a shared prefix once, and a conversation once', async () => {
   const [first, second] = await Promise.all(
     ['a', 'b'].map((lens) => model.complete(request(`${NOTES}\nLens: ${lens}`))),

@@ -20,6 +20,7 @@ export const localProvider: Provider = {
   prefix: 'local',
   standsAlone: true,
   runsProgram: true,
+  defaultTurns: 2,
   defaultModel,
 
   address(env: Environment, model: string): string {
