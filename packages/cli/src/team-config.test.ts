@@ -43,6 +43,8 @@ describe('the config', () => {
       'cache: x',
       'batch-in: x',
       'check: x',
+      'base-url: http://127.0.0.1:1/v1',
+      'OPENAI_API_KEY: sk-1',
       'prove: true',
       'no-sandbox: true',
       'mount: x',

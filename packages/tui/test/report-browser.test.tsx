@@ -1,4 +1,4 @@
-import { parseReport } from '@refute/core';
+import { applyDismissals, dismissalOf, parseReport } from '@refute/core';
 import { LiveView, ReportBrowser } from '@refute/tui';
 import stringWidth from 'string-width';
 import { describe, expect, it, vi } from 'vitest';
@@ -86,6 +86,15 @@ describe('the report browser', () => {
       view.type('h');
       await view.shows('[ruled out 1]', /Examiner +The next line throws/);
       expect(view.onQuit).not.toHaveBeenCalled();
+    });
+
+    it('keeps what was dismissed before it opened', async () => {
+      const report = await run('review');
+      const marked = applyDismissals(report, [dismissalOf(report.findings[1], 'Earlier.')]);
+      const view = mount(<ReportBrowser report={marked} onQuit={vi.fn()} onDismiss={vi.fn()} />);
+
+      view.type('dnow\r');
+      await view.shows('2 dismissed');
     });
 
     it('marks a finding as dismissed only once that is stored', async () => {

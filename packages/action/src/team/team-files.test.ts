@@ -74,6 +74,14 @@ test("a fork's dismissal is shown, and counts only once it is in the base", asyn
   expect(scene.comment()).not.toContain('adds 1 dismissal');
 });
 
+test('a pull request of dismissals alone still shows them', async () => {
+  const entry =
+    '- { id: "0123456789", file: "a.js", quote: "x", title: "Lets anyone in", severity: "fatal", reason: "Fine." }';
+  const scene = await openReview(action, { change: { '.refute/dismissed.yml': `${entry}\n` } });
+  await scene.review();
+  expect(scene.comment()).toMatch(/adds 1 dismissal.*Lets anyone in/s);
+});
+
 test('a damaged list of dismissals in the head dismisses nothing', async () => {
   const scene = await openReview(action, { change: { ...BUGGY, '.refute/dismissed.yml': '- { id: "a\n' } });
   expect((await scene.review()).outputs.outcome).toBe('refuted');

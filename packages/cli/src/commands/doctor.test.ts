@@ -28,6 +28,11 @@ it('names the model that a key gives, and never the key', async () => {
   expect(run.stdout + run.stderr).not.toContain(KEY);
 });
 
+it('says so when the model that it would use has no key', async () => {
+  const { stdout } = await refute(['doctor'], { env: { REFUTE_MODEL: 'team-model' } });
+  expect(stdout).toContain('review would use: team-model (openrouter: no key)');
+});
+
 it('shows each setting and where it came from', async () => {
   const config = { '.refute/config.yml': 'model: filed\nreview:\n  refuters: 3\n' };
   const { stdout } = await doctor([], { REFUTE_MODEL: 'openai:set', OPENAI_API_KEY: KEY }, config);

@@ -21,29 +21,35 @@ export function prePushHook(fallback: string[]): string {
 # Reviews what is pushed. A finding, or a review that could not finish, stops the push.
 # To push all the same: git push --no-verify
 ${fallback.length > 0 ? define : ''}
+review() {
+  refute review --plain "$1" </dev/null && return
+  echo 'refute stopped this push. Mend it, or run "refute dismiss ID --reason TEXT" and commit, or push with --no-verify.' >&2
+  exit 1
+}
+
 while read -r _ pushed ref theirs; do
   case $ref in refs/heads/*) ;; *) continue ;; esac
   # All zeros is a branch being deleted.
   case $pushed in *[!0]*) ;; *) continue ;; esac
   if git cat-file -e "$theirs^{commit}" 2>/dev/null; then
-    refute review --plain "$theirs..$pushed" </dev/null || exit
+    review "$theirs..$pushed"
     continue
   fi
   # A new branch: the commits that no remote has.
   first=$(git rev-list --topo-order "$pushed" --not --remotes | tail -n 1)
   [ -n "$first" ] || continue
   if start=$(git rev-parse --quiet --verify "$first^"); then
-    refute review --plain "$start..$pushed" </dev/null || exit
+    review "$start..$pushed"
   else
-    refute review --plain "$first" </dev/null || exit
-    refute review --plain "$first..$pushed" </dev/null || exit
+    review "$first"
+    review "$first..$pushed"
   fi
 done
 `;
 }
 
-export const WORKFLOW = `# Store your provider's key as the secret REFUTE_API_KEY. Replace OWNER with wherever refute
-# is hosted, and COMMIT with a full commit id of it.
+export const WORKFLOW = `# Store your provider's key as the secret REFUTE_API_KEY. Replace OWNER with the GitHub account that
+# holds your copy of refute, and COMMIT with a full commit id of that copy.
 name: refute
 on:
   pull_request:
@@ -66,6 +72,8 @@ jobs:
         with:
           mode: review
           api-key: \${{ secrets.REFUTE_API_KEY }}
+          # For a server of your own. Without it, a model with no prefix is asked for at OpenRouter.
+          # base-url: https://models.example.com/v1
 `;
 
 export const STOP_HOOK = {

@@ -47,7 +47,7 @@ it('writes a workflow whose inputs the Action has', async () => {
   expect(Object.keys(inputs)).toEqual(expect.arrayContaining(Object.keys(step.with)));
 });
 
-it('writes a hook that stops a push until its bug is mended', async () => {
+async function hookedShop() {
   const shop = await openShop();
   const remote = scratchDir();
   shop.git('init', '-q', '--bare', remote);
@@ -57,6 +57,27 @@ it('writes a hook that stops a push until its bug is mended', async () => {
   const push = () =>
     promisify(execFile)('git', ['push', 'origin', 'topic'], { cwd: shop.dir, env: cleanEnv(shop.model.env) });
   shop.commit(planted(LOOP));
+  return { shop, push };
+}
+
+it('writes a hook that lets a push through once its dismissal is committed', async () => {
+  const { shop, push } = await hookedShop();
+  const { stdout, stderr } = await push().catch((failure) => failure);
+  expect(stdout).toMatch(/^Change: \w{7}\.\.\w{7};/m);
+  expect(stderr).toContain('refute stopped this push');
+  const [, id] = /^Id: (\w+)/m.exec(stdout);
+  await shop.run(['dismiss', id, '--reason', 'Known.']);
+  await expect(push()).rejects.toMatchObject({
+    stderr: expect.stringContaining(`not in what was reviewed: ${id}.`),
+  });
+  shop.commit();
+  await push();
+  expect(shop.model.calls.filter(({ prompt }) => /^\+\d+\| ?- \{ id:/m.test(prompt))).toEqual([]);
+  expect((await shop.run(['init', '--hook'])).stdout).toContain('pre-push, which is already set up');
+});
+
+it('writes a hook that stops a push until its bug is mended', async () => {
+  const { shop, push } = await hookedShop();
   await expect(push()).rejects.toMatchObject({ stdout: expect.stringContaining(LOOP.title) });
   shop.commit(mended(LOOP));
   await push();

@@ -1,7 +1,8 @@
 import { oneLine, parseReport, RefuteError, type ReviewReport } from '@refute/core';
-import { DISMISSALS_FILE, dismissFinding, findFinding, lastReview } from '@refute/jobs';
+import { dismissFinding, findFinding, lastReview } from '@refute/jobs';
 import { printNotice, readText } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
+import { COMMIT_DISMISSALS } from '../dismissal-notices.js';
 import { here } from '../here.js';
 
 async function readReview(file: string): Promise<ReviewReport> {
@@ -19,8 +20,6 @@ export async function runDismissCommand(
 ): Promise<ExitCode> {
   const finding = findFinding(await (report === undefined ? lastReview(here()) : readReview(report)), id);
   await dismissFinding(finding, reason, here());
-  printNotice(
-    `Dismissed ${finding.id}, "${oneLine(finding.title, 100)}". Commit ${DISMISSALS_FILE} to share that.`,
-  );
+  printNotice(`Dismissed ${finding.id}, "${oneLine(finding.title, 100)}". ${COMMIT_DISMISSALS}`);
   return EXIT.pass;
 }

@@ -1,6 +1,14 @@
 import { type Block, renderJson, renderText } from '@refute/core';
 import { applyConfig, type CommandName, chooseVerifier, readConfig } from '@refute/jobs';
-import { checkProviders, checkSandbox, namedModels, printOutput, resolveModels } from '@refute/providers';
+import {
+  checkProviders,
+  checkSandbox,
+  namedModels,
+  PROVIDERS,
+  printOutput,
+  resolveModels,
+  splitName,
+} from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
 import { teamFiles } from '../here.js';
 import { type SettingInForce, settingsInForce } from './doctor-settings.js';
@@ -12,8 +20,22 @@ const orNone = (choose: () => string | Promise<string>): Promise<string | null> 
     .then(choose)
     .catch(() => null);
 
+/** `providers` are in the order of `PROVIDERS`. */
+function describeModels(
+  models: string | null,
+  providers: Awaited<ReturnType<typeof checkProviders>>,
+): string {
+  const describe = (model: string): string => {
+    const state = providers[PROVIDERS.indexOf(splitName(model).provider)];
+    return !state || state.ready ? model : `${model} (${state.name}: ${state.detail})`;
+  };
+  return models?.split(', ').map(describe).join(', ') ?? NO_MODEL;
+}
+
 function settingsTable(settings: SettingInForce[]): Block {
-  const rows = settings.map(({ setting, value, source, commands }) => {
+  const isDefault = ({ source }: SettingInForce): number => Number(source === 'default');
+  const chosenFirst = settings.toSorted((one, other) => isDefault(one) - isDefault(other));
+  const rows = chosenFirst.map(({ setting, value, source, commands }) => {
     const differs = settings.some((other) => other.setting === setting && other.commands !== commands);
     return [
       setting,
@@ -38,9 +60,9 @@ export async function runDoctorCommand(_args: string[], { json }: { json?: boole
   const settings = settingsInForce(config, env);
 
   const blocks: Block[] = [
-    { kind: 'text', label: 'review would use', text: review ?? NO_MODEL },
-    { kind: 'text', label: 'The panel would use', text: panel ?? NO_MODEL },
-    { kind: 'text', label: 'verify would use', text: verify ?? NO_MODEL },
+    { kind: 'text', label: 'review would use', text: describeModels(review, providers) },
+    { kind: 'text', label: 'The panel would use', text: describeModels(panel, providers) },
+    { kind: 'text', label: 'verify would use', text: describeModels(verify, providers) },
     {
       kind: 'table',
       header: ['provider', 'state', 'found'],

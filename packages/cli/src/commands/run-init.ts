@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { inertText, RefuteError, renderJson, toRefuteError } from '@refute/core';
@@ -46,8 +46,10 @@ function create(
 ): void {
   const name = relative('.', file);
   try {
-    if (lstatSync(file, { throwIfNoEntry: false }))
-      return void say(`Kept ${name}, which already exists. ${otherwise}`.trim());
+    const existing = lstatSync(file, { throwIfNoEntry: false });
+    if (existing?.isFile() && readFileSync(file, 'utf8') === text)
+      return void say(`Kept ${name}, which is already set up.`);
+    if (existing) return void say(`Kept ${name}, which already exists. ${otherwise}`.trim());
     if (!liesIn(folder, file)) throw new Error('it lies outside this repository');
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text, { flag: 'wx', mode });
@@ -70,7 +72,10 @@ async function createPushHook(root: string): Promise<void> {
   // A hook in the tree is shared, so it names no path of this machine.
   const isPrivate = liesIn(gitDir, file);
   const text = prePushHook(isPrivate ? [process.execPath, resolve(process.argv[1] ?? '')] : []);
-  create(isPrivate ? gitDir : root, file, text, { mode: 0o777, otherwise: 'Add "refute review" to it.' });
+  create(isPrivate ? gitDir : root, file, text, {
+    mode: 0o777,
+    otherwise: 'To review the branch before a push, add: refute review --plain </dev/null || exit',
+  });
 }
 
 export async function runInitCommand(_args: string[], flags: Wanted): Promise<ExitCode> {

@@ -2,6 +2,7 @@ import { LIMITS, RefuteError } from '@refute/core';
 import { plannedReviewJob, planReview, type ReviewInput, type Settings } from '@refute/jobs';
 import { printNotice, readText, withInterrupt } from '@refute/providers';
 import type { ExitCode } from '@refute/providers/flags';
+import { warnOfUncommittedDismissals } from '../dismissal-notices.js';
 import { here } from '../here.js';
 import { prepareProofFolder, saveProofs } from '../save-proofs.js';
 import { Session } from '../session.js';
@@ -37,6 +38,8 @@ export async function runReviewCommand([revision]: string[], flags: Settings): P
   const report = await session.run(plannedReviewJob, planned);
   if ('notes' in report) for (const note of report.notes) printNotice(note);
   const code = session.finish(report);
+  if ('findings' in report && ('revision' in change || 'staged' in change))
+    await warnOfUncommittedDismissals(report);
   saveProofs(report, settings.saveProofs);
   return code;
 }

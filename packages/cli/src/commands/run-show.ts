@@ -1,7 +1,8 @@
 import { count, parseReport } from '@refute/core';
-import { DISMISSALS_FILE, dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
+import { dismissFinding, lastReview, type Settings, topFolder } from '@refute/jobs';
 import { printNotice, readText } from '@refute/providers';
 import { EXIT, type ExitCode } from '@refute/providers/flags';
+import { COMMIT_DISMISSALS } from '../dismissal-notices.js';
 import { loadTui, wantsLiveView } from '../display/live-terminal.js';
 import { configured, here } from '../here.js';
 import { planReport, writeReport } from '../output.js';
@@ -26,8 +27,7 @@ export async function runShowCommand([file]: string[], flags: Settings): Promise
         dismissed++;
       },
     });
-    if (dismissed > 0)
-      printNotice(`Dismissed ${count(dismissed, 'finding')}. Commit ${DISMISSALS_FILE} to share that.`);
+    if (dismissed > 0) printNotice(`Dismissed ${count(dismissed, 'finding')}. ${COMMIT_DISMISSALS}`);
   } else new LiveView().printReport(report);
   return EXIT.pass;
 }

@@ -41,6 +41,11 @@ function findSetting(file: YamlFile, keyNode: unknown, command?: CommandName): N
       keyNode,
       `"${key}" cannot come from a repository, which is not trusted. Give it as a flag.`,
     );
+  if (/(?:url|key|host|endpoint)$/i.test(key))
+    throw file.fault(
+      keyNode,
+      `A repository is not trusted with "${key}". Each person sets keys and addresses in the environment, such as REFUTE_BASE_URL.`,
+    );
   const known = [...allowed.map((setting) => setting.key), ...(command ? [] : COMMANDS)];
   throw file.fault(keyNode, `"${key}" is no setting. Did you mean "${nearestName(key, known)}"?`);
 }

@@ -1,5 +1,6 @@
 import {
   applyDismissals,
+  type Dismissal,
   dismissalOf,
   type Location,
   type Report,
@@ -24,13 +25,18 @@ export interface BrowserActions {
   readonly onDismiss?: (finding: ReviewFinding, reason: string) => unknown;
 }
 
+function dismissalsIn(report: Report): Dismissal[] {
+  if (report.command !== 'review' || 'estimate' in report) return [];
+  return report.findings.flatMap((each) => (each.dismissal ? dismissalOf(each, each.dismissal.reason) : []));
+}
+
 /** Reads the keyboard, and gives what there is to draw. */
 export function useBrowser(
   saved: Report,
   { columns, rows }: WindowSize,
   { onQuit, onEdit, onDismiss }: BrowserActions,
 ): { state: Browsing; page: Page } {
-  const [dismissals, setDismissals] = useState<Array<ReturnType<typeof dismissalOf>>>([]);
+  const [dismissals, setDismissals] = useState(() => dismissalsIn(saved));
   const pageOf = useMemo(() => {
     const report = dismissals.length > 0 ? applyDismissals(saved as ReviewReport, dismissals) : saved;
     return pager(report, { columns, rows });

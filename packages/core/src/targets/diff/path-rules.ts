@@ -15,6 +15,8 @@ const RULES: [OmittedFile['reason'], RegExp][] = [
     'generated',
     /\.(?:[cm]?js|css|d\.ts)\.map$|\.pb\.(?:go|cc|h)$|_pb2(?:_grpc)?\.pyi?$|\.(?:g|freezed)\.dart$|\.generated\.\w+$|(?:^|\/)__generated__\/|^dist\/.*\.(?:[cm]?js|css|d\.ts)$/,
   ],
+  // Dismissals quote the lines with bugs, which a refuter would then find again.
+  ['generated', /^\.refute\/(?:dismissed\.yml|config\.schema\.json)$/],
 ];
 
 /** Why a path alone says that a file is not worth a review. */

@@ -104,5 +104,6 @@ async function resolveRevision(revision: string, repository: Repository): Promis
   const commit = await requireCommit(to, git);
   // A range is the commits that B has and A lacks, so what A has gained since is never shown as deleted.
   const start = await mergeBase(from, to, git);
-  return { ...(await since(start, { commit }, repository)), trusted, title: `${from}${dots}${to}` };
+  const title = `${from}${dots}${to}`.replace(/\b([0-9a-f]{7})[0-9a-f]{33,57}\b/g, '$1');
+  return { ...(await since(start, { commit }, repository)), trusted, title };
 }
