@@ -53,11 +53,12 @@ export const WORKFLOW = `# Store your provider's key as the secret REFUTE_API_KE
 name: refute
 on:
   pull_request:
+  merge_group:
 permissions:
   contents: read
   pull-requests: write
 concurrency:
-  group: refute-\${{ github.event.pull_request.number }}
+  group: refute-\${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 jobs:
   refute:
