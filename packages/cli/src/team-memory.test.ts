@@ -14,6 +14,7 @@ import {
   statuses,
 } from '#testing/review-scene.js';
 import { repoPath } from '#testing/run-command.js';
+import { scratchDir } from '#testing/scratch.js';
 
 const idOf = (run, { file }) => run.json().findings.find(({ location }) => location.file === file).id;
 const hunts = ({ calls }) => calls.filter(({ schema }) => schema === 'objections');
@@ -122,6 +123,13 @@ describe('a dismissal', () => {
     const shop = await openShop({ '.refute/dismissed.yml': stored });
     shop.commit(planted(LOOP, PRICE));
     expect(statuses(await shop.review())).toEqual(['src/cart.js dismissed', 'src/price.js upheld']);
+  });
+
+  it('is pointed out while uncommitted, in the repository that --repo names', async () => {
+    const [shop, first] = await reviewedShop(LOOP);
+    await shop.run(['dismiss', idOf(first, LOOP), '--reason', 'Known.']);
+    const run = await shop.review(['main..topic', '--repo', shop.dir], { cwd: scratchDir() });
+    expect(run.stderr).toContain(`not in what was reviewed: ${idOf(first, LOOP)}.`);
   });
 
   it('outlives moved lines and new words, and covers nothing more severe', async () => {

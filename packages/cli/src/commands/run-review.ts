@@ -39,7 +39,7 @@ export async function runReviewCommand([revision]: string[], flags: Settings): P
   if ('notes' in report) for (const note of report.notes) printNotice(note);
   const code = session.finish(report);
   if ('findings' in report && ('revision' in change || 'staged' in change))
-    await warnOfUncommittedDismissals(report);
+    await warnOfUncommittedDismissals(report, settings);
   saveProofs(report, settings.saveProofs);
   return code;
 }
