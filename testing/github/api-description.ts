@@ -28,6 +28,8 @@ export async function fetchDescriptions() {
 /** Gives a function that lists what is wrong with a call to `githubServer`, and with its answer. */
 export function apiChecker(product) {
   const api = JSON.parse(readFileSync(join(FOLDER, `${product}.json`), 'utf8'));
+  // GitHub gives an outdated comment a null line, which its description leaves out.
+  api.components.schemas['pull-request-review-comment'].properties.line.nullable = true;
   const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({
       ...operation,

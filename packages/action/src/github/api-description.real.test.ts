@@ -31,9 +31,7 @@ test.each(PRODUCTS)('every kind of request, and its answer, fits the description
 
   const check = apiChecker(product);
   expect(new Set(calls.map(({ id }) => id))).toEqual(new Set(Object.keys(ROUTES)));
-  // GitHub gives an outdated comment a null line, which its description leaves out.
-  const isKnown = (fault) => /^pulls\/list-review-comments answer\/\d+\/line must be integer/.test(fault);
-  expect(calls.flatMap(check).filter((fault) => !isKnown(fault))).toEqual([]);
+  expect(calls.flatMap(check)).toEqual([]);
   for (const { headers } of calls) expect(headers['x-github-api-version']).toBe('2022-11-28');
 
   const [review] = scene.github.callsTo('pulls/create-review');
