@@ -1,7 +1,8 @@
 // The example shop as a repository of its own, and a scripted model that repeats its saved review.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rules } from './replies.js';
+import { itemText, rules } from './replies.js';
+import { raises } from './reviewers.js';
 import { repoPath } from './run-command.js';
 import { gitRepo } from './scratch.js';
 
@@ -33,16 +34,14 @@ export const savedReviewer =
     const isThere = ({ location, quote }) => readFileSync(join(dir, location.file), 'utf8').includes(quote);
     if (schema === 'objections') {
       const seen = BUGS.filter((bug) => isThere(bug) && prompt.includes(bug.quote));
-      const objections = seen.map((bug) => ({ ...bug, citation: { ...bug.location, quote: bug.quote } }));
-      return { lookups: [], objections };
+      return raises(...seen.map((bug) => ({ ...bug, citation: { ...bug.location, quote: bug.quote } })));
     }
     if (schema === 'probe') {
       const { proof } = BUGS.find(({ title }) => prompt.includes(title));
       return { ...proof, lookups: [], command: `node ${proof.path}` };
     }
     const ruleOn = (id) => {
-      const item = prompt.split(`Item ${id}:`)[1].split('</item-')[0];
-      const bug = BUGS.find(({ title }) => item.includes(title));
+      const bug = BUGS.find(({ title }) => itemText(prompt, id).includes(title));
       return !bug || isThere(bug)
         ? rules([id], 'upheld', { fix: bug?.fix })
         : rules([id], 'overruled', { citation: { ...bug.location, quote: bug.replacement } });

@@ -29,3 +29,6 @@ export const rules = (ids, verdict, extra = {}) => ({
   rulings: ids.map((id) => ({ id, rationale: `Ruled ${verdict}.`, verdict, citation: null, ...extra })),
   leads: [],
 });
+
+/** The text that an examiner's prompt gives for one item. */
+export const itemText = (prompt, id) => prompt.split(`Item ${id}:`)[1].split('</item-')[0];

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { modelServer } from './model-server.js';
+import { itemText } from './replies.js';
 import { refute } from './run-command.js';
 import { gitRepo } from './scratch.js';
 
@@ -63,7 +64,7 @@ export function reviewer(dir) {
   };
   return ({ schema, prompt, ids }) => {
     if (schema === 'rulings') {
-      const itemOf = (id) => prompt.split(`Item ${id}:`)[1].split('</item-')[0];
+      const itemOf = (id) => itemText(prompt, id);
       const twinOf = (id) =>
         ids
           .slice(0, ids.indexOf(id))

@@ -6,7 +6,7 @@ import { followGuide } from '#testing/guide.js';
 import { historyRepo, source } from '#testing/history.js';
 import { npmPackages } from '#testing/install.js';
 import { modelServer } from '#testing/model-server.js';
-import { rules } from '#testing/replies.js';
+import { itemText, rules } from '#testing/replies.js';
 import { objection, raises } from '#testing/reviewers.js';
 import { installPrograms } from '#testing/sandbox.js';
 import { scratchDir } from '#testing/scratch.js';
@@ -51,9 +51,7 @@ it('sets up a team', async () => {
 
   const remote = scratchDir();
   await guide.shell(`git init -q --bare ${remote} && git remote add origin ${remote}`);
-  expect((await guide.shell('git commit -qm Dismiss .refute; git push --no-verify origin main')).code).toBe(
-    0,
-  );
+  expect((await guide.shell('git push --no-verify origin main')).code).toBe(0);
   expect(
     await guide.shell('git add .refute && git commit -qm Dismiss && git push origin tidy'),
   ).toMatchObject({
@@ -94,7 +92,7 @@ export default [security.configs.recommended, { rules: { 'require-await': 'warn'
   const citation = { file: 'fields.js', line: 6, quote: shop.source('fields.js').split('\n')[5].trim() };
   const { env } = await modelServer(({ ids, prompt }) => ({
     rulings: ids.flatMap((id) => {
-      const isTrue = /'(placeOrder|reserve)' has no/.test(prompt.split(`Item ${id}:`)[1].split('Item F')[0]);
+      const isTrue = /'(placeOrder|reserve)' has no/.test(itemText(prompt, id));
       return rules([id], isTrue ? 'upheld' : 'overruled', { citation }).rulings;
     }),
   }));

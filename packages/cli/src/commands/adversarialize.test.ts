@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sendJson } from '#testing/http-server.js';
 import { modelServer } from '#testing/model-server.js';
-import { rules } from '#testing/replies.js';
+import { itemText, rules } from '#testing/replies.js';
 import { refute, repoPath } from '#testing/run-command.js';
 import { gitRepo, scratchDir } from '#testing/scratch.js';
 
@@ -20,7 +20,7 @@ const refuses = (_, response) => void sendJson(response, 400, { error: { message
 
 /** Overrules the items that hold `TASTE` or `EXTRA`. */
 function fairJudge({ ids, prompt }) {
-  const itemOf = (id) => prompt.split(`Item ${id}:`)[1].split('</item-')[0];
+  const itemOf = (id) => itemText(prompt, id);
   const ruled = ids.map((id) => rules([id], /TASTE|EXTRA/.test(itemOf(id)) ? 'overruled' : 'upheld'));
   return { ...rules([]), rulings: ruled.flatMap(({ rulings }) => rulings) };
 }
